@@ -1,0 +1,155 @@
+package graph
+
+import (
+	"math"
+	"sync"
+
+	"github.com/accrete/accrete/internal/memory"
+	"github.com/accrete/accrete/internal/radix"
+)
+
+var undated = math.NaN()
+
+// An Event is a link made or removed at a time.
+type Event struct {
+	From, To uint32
+	Time     float64
+}
+
+// A History is the dated events of a network, repeats included and loops left
+// out. Events are ordered by time, then by From and To, so nothing depends on
+// the order of rows; the order within one time carries no meaning. If the
+// history is undirected, From is the lower node. It is safe for concurrent use.
+type History struct {
+	nodes    int
+	directed bool
+	clock    Clock
+	births   []float64
+	undated  int
+
+	// Sorted on first use, since most commands never look.
+	events, removals, firstLinks func() []Event
+}
+
+func newHistory(b *Builder) *History {
+	h := &History{nodes: b.Nodes, directed: true, clock: b.Clock, births: b.Births}
+	events, removals := memory.Make[Event](b.records)[:0], []Event(nil)
+	for _, block := range b.blocks {
+		for i, from := range block.From {
+			switch to := block.To[i]; {
+			case from == to:
+			case block.Time == nil || math.IsNaN(block.Time[i]):
+				h.undated++
+			case block.Removed != nil && block.Removed[i]:
+				removals = append(removals, Event{from, to, block.Time[i]})
+			default:
+				events = append(events, Event{from, to, block.Time[i]})
+			}
+		}
+	}
+	h.setEvents(func() []Event { return events }, func() []Event { return removals })
+	return h
+}
+
+func (h *History) setEvents(events, removals func() []Event) {
+	h.events = sync.OnceValue(func() []Event { return sortEvents(events()) })
+	h.removals = sync.OnceValue(func() []Event { return sortEvents(removals()) })
+	h.firstLinks = sync.OnceValue(func() []Event { return firstOfEachPair(h.events()) })
+}
+
+func pairKey(e Event) uint64 { return uint64(e.From)<<32 | uint64(e.To) }
+
+func sortEvents(events []Event) []Event {
+	radix.Sort(events, func(e Event) uint64 { return radix.FloatKey(e.Time) })
+	for lo, hi := 0, 0; lo < len(events); lo = hi {
+		for hi < len(events) && events[hi].Time == events[lo].Time {
+			hi++
+		}
+		radix.Sort(events[lo:hi], pairKey)
+	}
+	return events
+}
+
+func firstOfEachPair(events []Event) []Event {
+	order := radix.Order(len(events), func(i uint32) uint64 { return pairKey(events[i]) })
+	repeated, repeats := make([]bool, len(events)), 0
+	for k := 1; k < len(order); k++ {
+		if pairKey(events[order[k]]) == pairKey(events[order[k-1]]) {
+			repeated[order[k]] = true
+			repeats++
+		}
+	}
+	if repeats == 0 {
+		return events
+	}
+	first := memory.Make[Event](len(events) - repeats)[:0]
+	for i, e := range events {
+		if !repeated[i] {
+			first = append(first, e)
+		}
+	}
+	return first
+}
+
+func (h *History) undirected() *History {
+	if !h.directed {
+		return h
+	}
+	lowerFirst := func(events func() []Event) func() []Event {
+		return func() []Event {
+			turned := memory.Make[Event](len(events()))
+			for i, e := range events() {
+				turned[i] = Event{min(e.From, e.To), max(e.From, e.To), e.Time}
+			}
+			return turned
+		}
+	}
+	u := *h
+	u.directed = false
+	u.setEvents(lowerFirst(h.events), lowerFirst(h.removals))
+	return &u
+}
+
+// Nodes returns the number of nodes, as in the network's graph.
+func (h *History) Nodes() int { return h.nodes }
+
+// Directed reports whether events have a direction.
+func (h *History) Directed() bool { return h.directed }
+
+// Clock returns the unit of all times.
+func (h *History) Clock() Clock { return h.clock }
+
+// Events returns every dated link, repeats included.
+func (h *History) Events() []Event { return h.events() }
+
+// FirstLinks returns the earliest event of each pair of nodes.
+func (h *History) FirstLinks() []Event { return h.firstLinks() }
+
+// Removals returns the dated deletions of links.
+func (h *History) Removals() []Event { return h.removals() }
+
+// Undated returns the number of records that are in the graph but not in the
+// history, for lack of a time.
+func (h *History) Undated() int { return h.undated }
+
+// Births returns the stated time at which each node appeared, NaN where that is
+// unknown, or nil if no node has one.
+func (h *History) Births() []float64 { return h.births }
+
+// Arrivals returns each node's stated birth or else the time of its first
+// event, and NaN for a node with neither.
+func (h *History) Arrivals() []float64 {
+	arrivals := memory.Make[float64](h.nodes)
+	for u := range arrivals {
+		arrivals[u] = undated
+	}
+	copy(arrivals, h.births)
+	for _, e := range h.Events() {
+		for _, u := range [2]uint32{e.From, e.To} {
+			if math.IsNaN(arrivals[u]) {
+				arrivals[u] = e.Time
+			}
+		}
+	}
+	return arrivals
+}

@@ -1,0 +1,76 @@
+package graph
+
+import (
+	"context"
+	"errors"
+)
+
+// A Network is a graph with its history and an account of how it was read.
+type Network struct {
+	Graph   *Graph
+	History *History // nil without times
+
+	LoopsDropped  int
+	RepeatsMerged int
+
+	DirectionReason string       // why it is directed or not, as a phrase; set by readers
+	FileWeights     *WeightRange // the weights in the file, used or not; nil if it has none
+	Remarks         []string     // what else a reader set aside or assumed, a sentence each
+}
+
+// WeightRange describes a column of weights.
+type WeightRange struct {
+	Min, Max    float64
+	CouldBeTime bool // an unnamed column of whole numbers, which might be years or steps
+}
+
+// Summary is the part of every result that says which network was analysed.
+type Summary struct {
+	Nodes           int       `json:"nodes"`
+	Edges           int       `json:"edges"`
+	Directed        bool      `json:"directed"`
+	Timed           bool      `json:"timed"`
+	LoopsDropped    int       `json:"loops_dropped"`
+	RepeatsMerged   int       `json:"repeats_merged"`
+	DirectionReason string    `json:"direction_reason,omitempty"`
+	Weights         Weighting `json:"weights"`
+	WeightsIgnored  bool      `json:"weights_ignored,omitempty"`
+	Remarks         []string  `json:"remarks,omitempty"`
+}
+
+// Summary returns the counts and conventions of n.
+func (n *Network) Summary() Summary {
+	g := n.Graph
+	return Summary{
+		Nodes: g.Nodes(), Edges: g.Edges(), Directed: g.directed, Timed: n.History != nil,
+		LoopsDropped: n.LoopsDropped, RepeatsMerged: n.RepeatsMerged, DirectionReason: n.DirectionReason,
+		Weights: g.weighting, WeightsIgnored: n.FileWeights != nil && (g.weighting == Unweighted || g.weighting == Count),
+		Remarks: n.Remarks,
+	}
+}
+
+// Undirected returns n with direction ignored. Mutual pairs count as repeats.
+func (n *Network) Undirected(ctx context.Context) (*Network, error) {
+	g, err := n.Graph.Undirected(ctx)
+	if err != nil {
+		return nil, err
+	}
+	undirected := *n
+	undirected.Graph = g
+	undirected.RepeatsMerged += n.Graph.Edges() - g.Edges()
+	if n.History != nil {
+		undirected.History = n.History.undirected()
+	}
+	return &undirected, nil
+}
+
+// NeedHistory returns the history of n, or an error that says how to supply one.
+func (n *Network) NeedHistory() (*History, error) {
+	switch {
+	case n.History != nil:
+		return n.History, nil
+	case n.FileWeights != nil && n.FileWeights.CouldBeTime:
+		return nil, errors.New("this needs times, and the third column was read as a weight; if it holds years or steps, pass --columns source,target,time")
+	}
+	return nil, errors.New("this needs times: add a column of dates to the edges, or give each node's date with --node-times FILE")
+}

@@ -1,0 +1,49 @@
+// Package memory allocates the large flat arrays that graphs are made of.
+package memory
+
+import (
+	"fmt"
+	"unsafe"
+)
+
+// hugePage is the size of a transparent huge page on amd64 and most arm64.
+const hugePage = 2 << 20
+
+// Plain is the element types without pointers, whose pages can be handed back.
+type Plain interface {
+	~uint8 | ~uint16 | ~uint32 | ~uint64 | ~int8 | ~int16 | ~int32 | ~int64 | ~int | ~float32 | ~float64 | ~bool
+}
+
+// Make is make([]T, n). A large array asks for huge pages, which spares most
+// page faults and TLB misses when it is read at random.
+func Make[T any](n int) []T {
+	s := make([]T, n)
+	if b := bytesOf(s); len(b) >= hugePage {
+		preferHugePages(b)
+	}
+	return s
+}
+
+// Release hands the pages of large scratch arrays back to the system now, so
+// that peak memory does not wait on the collector. Their contents are lost.
+func Release[T Plain](arrays ...[]T) {
+	for _, s := range arrays {
+		if b := bytesOf(s); len(b) >= hugePage {
+			discardPages(b)
+		}
+	}
+}
+
+func bytesOf[T any](s []T) []byte {
+	var element T
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), uintptr(len(s))*unsafe.Sizeof(element))
+}
+
+// Check returns an error if a job that needs the given bytes cannot fit in the
+// memory of this machine or container.
+func Check(job string, bytes float64) error {
+	if limit := float64(total()); limit > 0 && bytes > limit {
+		return fmt.Errorf("%s needs about %.3g GB of memory, and this machine has %.3g GB", job, bytes/1e9, limit/1e9)
+	}
+	return nil
+}
