@@ -41,6 +41,10 @@ type Builder struct {
 	Clock     Clock     // the unit of the records' times and of Births
 	Births    []float64 // when each node appeared, NaN if unknown; may be nil
 
+	// KeepDirection, if set, sees the directed graph and overrides Directed with
+	// its answer. It must not keep the graph.
+	KeepDirection func(*Graph) bool
+
 	blocks  []Batch
 	records int
 	err     error
@@ -93,7 +97,10 @@ func extend[T any](column []T, used, size int, values []T, lo, hi int, absent T)
 		return nil
 	}
 	if column == nil {
-		column = append(memory.Make[T](size)[:0], slices.Repeat([]T{absent}, used)...)
+		column = memory.Make[T](size)[:used]
+		for i := range column {
+			column[i] = absent
+		}
 	}
 	if len(values) > 0 {
 		return append(column, values[lo:hi]...)
@@ -194,10 +201,15 @@ func (b *Builder) Build(ctx context.Context) (*Network, error) {
 		return nil, err
 	}
 	net.Graph, net.LoopsDropped, net.RepeatsMerged = g, loops, records-loops-g.Edges()
-	if !b.Directed {
-		return net.Undirected(ctx)
+	if b.KeepDirection != nil {
+		b.Directed = b.KeepDirection(g)
 	}
-	return net, nil
+	if b.Directed {
+		return net, nil
+	}
+	defer g.out.release()
+	defer g.in.release()
+	return net.Undirected(ctx)
 }
 
 // directedGraph groups the records by target and transposes that twice. Each

@@ -9,6 +9,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/memory"
 )
 
@@ -89,6 +90,22 @@ func (g *Graph) Degrees(direction Direction) []uint32 {
 		}
 	}
 	return degrees
+}
+
+// DegreeName returns what [Graph.Degrees] counts, such as "in-degree".
+func (g *Graph) DegreeName(direction Direction) string {
+	if !g.directed || direction == All {
+		return "degree"
+	}
+	return direction.String() + "-degree"
+}
+
+// NeedDirection returns an error, about the named measure, if g is undirected.
+func (g *Graph) NeedDirection(measure string) error {
+	if !g.directed {
+		return fault.Optionf("%s needs directed links, and this network was read as undirected; pass --directed if its links run from source to target", measure)
+	}
+	return nil
 }
 
 // Reverse returns g with every edge turned round, in O(1).

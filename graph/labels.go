@@ -52,6 +52,9 @@ func (l *Labels) At(u uint32) string {
 // Find returns the node with the given name, or the first if several share it.
 func (g *Graph) Find(name string) (u uint32, ok bool) { return g.labels.find(name, g.Nodes()) }
 
+// Find is [Graph.Find] before the graph is built. Labels or Nodes must be set.
+func (b *Builder) Find(name string) (u uint32, ok bool) { return b.Labels.find(name, b.Nodes) }
+
 func (l *Labels) find(name string, nodes int) (uint32, bool) {
 	if x, err := strconv.ParseUint(name, 10, 32); err == nil && (name[0] != '0' || name == "0") {
 		if l == nil {

@@ -3,7 +3,13 @@ package graph
 import (
 	"context"
 	"errors"
+	"fmt"
+
+	"github.com/accrete/accrete/internal/words"
 )
+
+// AsAsked is the DirectionReason of a network whose direction the caller set.
+const AsAsked = "as asked"
 
 // A Network is a graph with its history and an account of how it was read.
 type Network struct {
@@ -22,6 +28,7 @@ type Network struct {
 type WeightRange struct {
 	Min, Max    float64
 	CouldBeTime bool // an unnamed column of whole numbers, which might be years or steps
+	SignsOpen   bool // some are negative, and the reader was not told what to make of them
 }
 
 // Summary is the part of every result that says which network was analysed.
@@ -49,6 +56,28 @@ func (n *Network) Summary() Summary {
 	}
 }
 
+// SetAside says in sentences what was dropped, merged or assumed.
+func (s Summary) SetAside() []string {
+	var sentences []string
+	switch loops, repeats := words.Count(s.LoopsDropped, "loop"), words.Count(s.RepeatsMerged, "repeat"); {
+	case s.LoopsDropped > 0 && s.RepeatsMerged > 0:
+		sentences = append(sentences, fmt.Sprintf("%s dropped and %s merged.", loops, repeats))
+	case s.LoopsDropped > 0:
+		sentences = append(sentences, loops+" dropped.")
+	case s.RepeatsMerged > 0:
+		sentences = append(sentences, repeats+" merged.")
+	}
+	switch {
+	case s.Weights == Count:
+		sentences = append(sentences, "Each link weighs its number of repeats.")
+	case s.Weights != Unweighted:
+		sentences = append(sentences, fmt.Sprintf("Weights are read as %vs.", s.Weights))
+	case s.WeightsIgnored:
+		sentences = append(sentences, "Weights are not used; --weights strength or length uses them.")
+	}
+	return append(sentences, s.Remarks...)
+}
+
 // Undirected returns n with direction ignored. Mutual pairs count as repeats.
 func (n *Network) Undirected(ctx context.Context) (*Network, error) {
 	g, err := n.Graph.Undirected(ctx)
@@ -73,4 +102,13 @@ func (n *Network) NeedHistory() (*History, error) {
 		return nil, errors.New("this needs times, and the third column was read as a weight; if it holds years or steps, pass --columns source,target,time")
 	}
 	return nil, errors.New("this needs times: add a column of dates to the edges, or give each node's date with --node-times FILE")
+}
+
+// NeedEndorsements returns an error if some links are negative and no choice
+// was stated, since ranking would then count distrust as support.
+func (n *Network) NeedEndorsements() error {
+	if n.FileWeights != nil && n.FileWeights.SignsOpen {
+		return errors.New("some links have negative weights, so not all are endorsements; pass --signed positive to rank by the positive links, or --signed ignore to count all alike")
+	}
+	return nil
 }

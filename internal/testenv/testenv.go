@@ -6,7 +6,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"testing"
 )
 
 // Root returns the root of the checkout.
@@ -18,20 +17,27 @@ func Root() string {
 // Case returns the path of a hard case in testdata/cases.
 func Case(name string) string { return filepath.Join(Root(), "testdata", "cases", name) }
 
-// Data returns the path of a public data file. Those belong to others, so they
-// live beside the checkout, in ../shared/data.
-func Data(t testing.TB, name string) string {
-	t.Helper()
-	path := filepath.Join(Root(), "..", "shared", "data", filepath.FromSlash(name))
-	if _, err := os.Stat(path); err != nil {
-		Missing(t, "the public data file ../shared/data/"+name)
-	}
-	return path
+// A Test is the part of testing.T that a script test has too.
+type Test interface {
+	Skip(args ...any)
+	Fatal(args ...any)
 }
 
+// DataDir returns the folder of public data. Those files belong to others, so
+// they live beside the checkout, in ../shared/data.
+func DataDir(t Test) string {
+	dir := filepath.Join(Root(), "..", "shared", "data")
+	if _, err := os.Stat(dir); err != nil {
+		Missing(t, "the public data in ../shared/data")
+	}
+	return dir
+}
+
+// Data returns the path of a file in [DataDir].
+func Data(t Test, name string) string { return filepath.Join(DataDir(t), filepath.FromSlash(name)) }
+
 // Program returns the path of an installed program.
-func Program(t testing.TB, name string) string {
-	t.Helper()
+func Program(t Test, name string) string {
 	path, err := exec.LookPath(name)
 	if err != nil {
 		Missing(t, "the program "+name)
@@ -40,10 +46,9 @@ func Program(t testing.TB, name string) string {
 }
 
 // Missing skips a test that lacks something, or fails it under CI=true.
-func Missing(t testing.TB, what string) {
-	t.Helper()
+func Missing(t Test, what string) {
 	if os.Getenv("CI") == "true" {
-		t.Fatalf("CI must provide %s", what)
+		t.Fatal("CI must provide " + what)
 	}
-	t.Skipf("needs %s", what)
+	t.Skip("needs " + what)
 }

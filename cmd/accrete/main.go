@@ -1,0 +1,10 @@
+// Command accrete tells how a network grew, who matters in it, and who will.
+package main
+
+import (
+	"os"
+
+	"github.com/accrete/accrete/internal/cli"
+)
+
+func main() { os.Exit(cli.Main(os.Args[1:])) }

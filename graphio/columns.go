@@ -1,0 +1,182 @@
+package graphio
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/accrete/accrete/internal/fault"
+	"github.com/accrete/accrete/internal/tabular"
+	"github.com/accrete/accrete/internal/timecol"
+	"github.com/accrete/accrete/internal/words"
+)
+
+// columns says where an edge list keeps each role; -1 is nowhere.
+type columns struct {
+	source, target, weight, time int
+
+	directed      bool // the names of source and target imply a direction
+	weightGuessed bool // nothing named the weight column
+}
+
+// Header names, in the form of [tabular.Name] and in order of preference.
+var (
+	directedNames = [][2]string{
+		{"source", "target"}, {"from", "to"}, {"src", "dst"}, {"src", "dest"}, {"src", "tgt"}, {"src", "trg"},
+		{"source", "destination"}, {"source", "dest"}, {"origin", "destination"}, {"origin", "dest"},
+		{"citing", "cited"}, {"sender", "receiver"}, {"sender", "recipient"}, {"follower", "followee"},
+		{"follower", "followed"}, {"asker", "answerer"}, {"rater", "ratee"}, {"rater", "rated"}, {"ego", "alter"},
+	}
+	nameEndings = []string{"", "id", "node", "nodeid", "paper", "paperid", "user", "userid", "name", "doi", "vertex"}
+	pairStems   = []string{"node", "nodeid", "id", "vertex", "user", "userid", "author", "person", "name", "actor", "character", "gene", "protein"}
+	weightNames = []string{"weight", "weights", "edgeweight", "strength", "length", "distance", "value", "count", "rating", "score", "cost", "sign", "w"}
+	timeNames   = []string{"time", "timestamp", "date", "datetime", "year", "step", "birth", "born", "created", "createdat", "creationdate", "published", "publicationdate", "publicationyear", "pubdate", "pubyear", "unixtime", "unixts", "ts", "t"}
+)
+
+// firstOf returns the position in names of the earliest wanted name, or -1.
+func firstOf(names, wanted []string) int {
+	for _, name := range wanted {
+		if i := slices.Index(names, name); i >= 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+// findEnds returns the columns that a header names as the ends of a link.
+func findEnds(names []string) (source, target int, directed, ok bool) {
+	find := func(a, b string) bool {
+		source, target = slices.Index(names, a), slices.Index(names, b)
+		return source >= 0 && target >= 0
+	}
+	for _, ending := range nameEndings {
+		for _, pair := range directedNames {
+			if find(pair[0]+ending, pair[1]+ending) || find(ending+pair[0], ending+pair[1]) {
+				return source, target, true, true
+			}
+		}
+	}
+	for _, stem := range pairStems {
+		if find(stem+"1", stem+"2") || find(stem+"a", stem+"b") {
+			return source, target, false, true
+		}
+	}
+	return 0, 0, false, false
+}
+
+func isEdgeHeader(names []string) bool {
+	_, _, _, ok := findEnds(names)
+	return ok
+}
+
+// parseColumns reads a list of roles such as "_,source,target".
+func parseColumns(list string, width int) (columns, error) {
+	c := columns{source: -1, target: -1, weight: -1, time: -1}
+	roles := map[string]*int{"source": &c.source, "target": &c.target, "weight": &c.weight, "time": &c.time}
+	for i, role := range strings.Split(list, ",") {
+		role = strings.ToLower(strings.TrimSpace(role))
+		switch column, known := roles[role]; {
+		case role == "_":
+		case !known || *column >= 0:
+			return c, fault.Optionf("--columns has %q; want source, target, weight and time, once each, and _ for a column to skip", role)
+		case i >= width:
+			return c, fault.Optionf("--columns puts the %s in column %d, but the table has %d", role, i+1, width)
+		default:
+			*column = i
+		}
+	}
+	if c.source < 0 || c.target < 0 {
+		return c, fault.Optionf("--columns must name a source and a target")
+	}
+	return c, nil
+}
+
+// findColumns goes by the header's names, and then by what the cells look like.
+func findColumns(table *tabular.Table) (columns, error) {
+	c := columns{weight: table.Find(weightNames...), time: table.Find(timeNames...)}
+	var named bool
+	c.source, c.target, c.directed, named = findEnds(tabular.Names(table.Header))
+	var rest []int
+	for column := range table.Width {
+		isIndex := column == 0 && table.Header != nil && table.Header[0] == "" && table.Width > 2
+		isEmpty := !slices.ContainsFunc(table.Sample, func(row []string) bool { return column < len(row) && row[column] != "" })
+		if !isIndex && !isEmpty && column != c.weight && column != c.time && (!named || column != c.source && column != c.target) {
+			rest = append(rest, column)
+		}
+	}
+	if named {
+		if i := slices.IndexFunc(rest, func(column int) bool { return holdsDates(table, column) }); c.time < 0 && i >= 0 {
+			c.time = rest[i]
+		}
+		return c, nil
+	}
+	if len(rest) < 2 { // the scan reports the first short row
+		return columns{source: 0, target: 1, weight: -1, time: -1}, nil
+	}
+	c.source, c.target = rest[0], rest[1]
+	for _, column := range rest[2:] {
+		switch cells := table.Column(column); {
+		case len(cells) == 0:
+		case c.time < 0 && timecol.Looks(cells):
+			c.time = column
+		case c.weight < 0 && tabular.IsNumber(cells[0]) && !mayBeNumbered(table, c.source, c.target, column):
+			c.weight, c.weightGuessed = column, true
+		default:
+			return c, fmt.Errorf("%s: cannot tell what the %d columns of %s hold; name them, as in --columns %s (_ skips one)",
+				table.Name, table.Width, words.Quote(strings.Join(table.Sample[0], " ")), exampleColumns(table))
+		}
+	}
+	return c, nil
+}
+
+// holdsDates reports whether a column with an unknown name is the time. Large
+// numbers there could as well be ids, so they need a name that speaks of time.
+func holdsDates(table *tabular.Table, column int) bool {
+	name, cells := tabular.Name(table.Header[column]), table.Column(column)
+	return timecol.Looks(cells) && (!tabular.IsNumber(cells[0]) || strings.Contains(name, "time") || strings.Contains(name, "date"))
+}
+
+// countsRows reports whether a column numbers the rows of the sample.
+func countsRows(table *tabular.Table, column int) bool {
+	cells := table.Column(column)
+	for i, cell := range cells {
+		if cell != strconv.Itoa(i+strings.Count(cells[0], "1")) {
+			return false
+		}
+	}
+	return len(cells) > 2
+}
+
+// mayBeNumbered reports whether three columns are as likely a row number and
+// two ids as two ids and a weight: the third holds much the same values as the second.
+func mayBeNumbered(table *tabular.Table, first, second, third int) bool {
+	ids, cells := table.Column(second), table.Column(third)
+	if len(cells) < 20 || !countsRows(table, first) || slices.Equal(cells, table.Column(first)) ||
+		slices.ContainsFunc(cells, func(cell string) bool { return strings.Trim(cell, "0123456789") != "" }) {
+		return false
+	}
+	largest := func(cells []string) float64 {
+		x, _ := strconv.ParseFloat(slices.MaxFunc(cells, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }), 64)
+		return x
+	}
+	return len(ids) > 0 && largest(cells) > largest(ids)/2 && largest(cells) > 10
+}
+
+func exampleColumns(table *tabular.Table) string {
+	roles := []string{"source", "target", "weight", "time"}
+	if countsRows(table, 0) {
+		roles = append([]string{"_"}, roles...)
+	}
+	for len(roles) < table.Width {
+		roles = append(roles, "_")
+	}
+	roles = roles[:table.Width]
+	for column, role := range roles {
+		if cells := table.Column(column); (role == "weight" || role == "time") && (len(cells) == 0 || !tabular.IsNumber(cells[0])) {
+			roles[column] = "_"
+		}
+	}
+	return strings.Join(roles, ",")
+}

@@ -1,0 +1,114 @@
+package graphio
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/accrete/accrete/graph"
+)
+
+// A direction is a decision on whether links have one, with its grounds.
+type direction struct {
+	directed bool
+	reason   string // empty if nothing is known
+	final    bool   // no look at the pairs of nodes can change it
+}
+
+var (
+	bothWays = direction{false, "every link is listed both ways", true}
+	noSign   = direction{false, "nothing in the file shows a direction; --directed overrides", true}
+)
+
+// chooseDirection applies the rules that need no graph.
+func (d *draft) chooseDirection(opt Options) direction {
+	var choice direction
+	switch {
+	case opt.Directed || opt.Undirected:
+		return direction{opt.Directed, graph.AsAsked, true}
+	case d.declared.reason != "" && (!d.plain || !d.declared.directed):
+		return direction{d.declared.directed, d.declared.reason, true}
+	case d.plain && d.mirrored:
+		return bothWays
+	case d.declared.reason != "":
+		choice = d.declared
+	case d.hinted.reason != "":
+		choice = d.hinted
+	case opt.Reverse:
+		choice = direction{directed: true, reason: "--reverse implies it"}
+	case d.runsOneWayInTime():
+		choice = direction{directed: true, reason: "links run one way in node time"}
+	}
+	choice.final = choice.directed && !d.repeatsHideMirror()
+	return choice
+}
+
+// repeatsHideMirror reports whether every pair might be listed both ways
+// although the rows do not pair up, because some are repeated to no effect.
+func (d *draft) repeatsHideMirror() bool {
+	return d.plain && !d.timed && d.weights == nil && d.Weighting != graph.Count
+}
+
+// confirm settles a choice by the directed graph of the records.
+func (d *draft) confirm(choice direction, g *graph.Graph) direction {
+	switch {
+	case d.repeatsHideMirror() && g.Edges() > 0 && slices.Equal(g.Out().Offsets, g.In().Offsets) && slices.Equal(g.Out().Nodes, g.In().Nodes):
+		return bothWays
+	case choice.directed:
+		return direction{true, choice.reason, true}
+	case hasMutualPair(g):
+		return direction{true, "some pairs link both ways and others do not", true}
+	}
+	return noSign
+}
+
+// pairs returns the directed graph of the records, and leaves them in place.
+func (d *draft) pairs(ctx context.Context) (*graph.Graph, error) {
+	b := graph.Builder{Nodes: d.Nodes, Directed: true}
+	for _, batch := range d.Batches() {
+		b.Add(graph.Batch{From: batch.From, To: batch.To})
+	}
+	net, err := b.Build(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return net.Graph, nil
+}
+
+func hasMutualPair(g *graph.Graph) bool {
+	targetOf := make([]uint32, g.Nodes()) // 1 + the last node seen to link here
+	for u := range uint32(g.Nodes()) {
+		for _, v := range g.Out().Of(u) {
+			targetOf[v] = u + 1
+		}
+		for _, v := range g.In().Of(u) {
+			if targetOf[v] == u+1 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// countTimeOrder counts the links to an older node and to a younger one.
+func (d *draft) countTimeOrder() (backward, forward int) {
+	if d.Births == nil {
+		return 0, 0
+	}
+	for _, batch := range d.Batches() {
+		for i, from := range batch.From {
+			if gap := d.Births[from] - d.Births[batch.To[i]]; gap > 0 {
+				backward++
+			} else if gap < 0 {
+				forward++
+			}
+		}
+	}
+	return backward, forward
+}
+
+// runsOneWayInTime asks for nine links in ten, and for three links at least.
+func (d *draft) runsOneWayInTime() bool {
+	backward, forward := d.countTimeOrder()
+	return float64(max(backward, forward)) >= math.Max(3, 0.9*float64(backward+forward))
+}

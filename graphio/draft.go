@@ -1,0 +1,115 @@
+package graphio
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/fault"
+	"github.com/accrete/accrete/internal/timecol"
+	"github.com/accrete/accrete/internal/words"
+)
+
+// A draft is what a format's parser found. The rules that hold for every
+// format, on direction, node times and snapshots, turn it into a network.
+type draft struct {
+	graph.Builder // Nodes must be set
+
+	name     string
+	declared direction // what the file says, if anything
+	hinted   direction // what its header suggests
+	plain    bool      // a bare list, which spells an undirected network by giving each link both ways
+	mirrored bool      // every record has a reversed twin of equal weight and time
+	timed    bool      // records have times of their own
+	weights  *graph.WeightRange
+	remarks  []string
+}
+
+func (d *draft) remark(format string, args ...any) {
+	d.remarks = append(d.remarks, fmt.Sprintf(format, args...))
+}
+
+func (d *draft) finish(ctx context.Context, opt Options) (*graph.Network, error) {
+	if opt.usesWeights() && d.weights == nil {
+		return nil, fault.Optionf("%s has no weights for --weights %v; name their column with --columns source,target,weight, or count repeats with --weights count", d.name, opt.Weights)
+	}
+	d.Weighting = opt.Weights
+	if opt.Reverse {
+		d.Reverse()
+	}
+	if opt.NodeTimes != "" {
+		if err := d.readNodeTimes(ctx, opt); err != nil {
+			return nil, err
+		}
+	}
+	choice := d.chooseDirection(opt)
+	if !choice.final && (d.Births != nil || opt.Until != "") { // these need the direction before the graph is built
+		pairs, err := d.pairs(ctx)
+		if err != nil {
+			return nil, err
+		}
+		choice = d.confirm(choice, pairs)
+	}
+	d.Directed = choice.directed || !choice.final
+	if err := d.dateEdges(choice); err != nil {
+		return nil, err
+	}
+	if err := d.cutAt(opt.Until); err != nil {
+		return nil, err
+	}
+	records := d.Records()
+	if !d.Directed && d.plain && d.mirrored {
+		d.Keep(func(b *graph.Batch, i int) bool { return b.From[i] <= b.To[i] })
+	}
+	mirrors := records - d.Records()
+
+	if !choice.final {
+		d.KeepDirection = func(g *graph.Graph) bool {
+			choice = d.confirm(choice, g)
+			return choice.directed
+		}
+	}
+	net, err := d.Build(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", d.name, err)
+	}
+	if net.History != nil && net.History.Undated() > 0 {
+		d.remark("The history leaves out %s with no time.", words.Count(net.History.Undated(), "link"))
+	}
+	net.RepeatsMerged += mirrors
+	net.DirectionReason, net.FileWeights, net.Remarks = choice.reason, d.weights, d.remarks
+	return net, nil
+}
+
+// cutAt keeps the network as it stood at the end of until.
+func (d *draft) cutAt(until string) error {
+	if until == "" {
+		return nil
+	}
+	if !d.timed && d.Births == nil {
+		_, err := (&graph.Network{FileWeights: d.weights}).NeedHistory()
+		return fault.Optionf("--until: %w", err)
+	}
+	end, err := timecol.End(until, d.Clock)
+	if err != nil {
+		return fmt.Errorf("--until: %w", err)
+	}
+	first, records := math.Inf(1), d.Records()
+	for _, batch := range d.Batches() {
+		for _, t := range batch.Time {
+			if t < first {
+				first = t
+			}
+		}
+	}
+	if first > end && !slices.ContainsFunc(d.Births, func(birth float64) bool { return birth <= end }) {
+		return fmt.Errorf("%s: nothing is dated up to %s; the first link is of %s", d.name, until, d.Clock.Format(first))
+	}
+	if err := d.Until(end); err != nil {
+		return fmt.Errorf("%s: %w", d.name, err)
+	}
+	d.remark("Left out %s not known to exist by %s.", words.Count(records-d.Records(), "row"), until)
+	return nil
+}

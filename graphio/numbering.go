@@ -1,0 +1,206 @@
+package graphio
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"math/bits"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/memory"
+	"github.com/accrete/accrete/internal/parallel"
+	"github.com/accrete/accrete/internal/radix"
+	"github.com/accrete/accrete/internal/words"
+)
+
+// maxIsolated is how many nodes a header may declare beyond those that edges
+// could account for, so that a few bytes cannot claim gigabytes.
+const maxIsolated = 50_000_000
+
+// number replaces the tokens in b by node numbers in the order of their ids,
+// and sets its labels. The ids below declared exist even if no edge has them.
+func (t *idTable) number(ctx context.Context, b *graph.Builder, declared int) error {
+	if declared < 0 || declared > maxIsolated+2*b.Records() {
+		return fmt.Errorf("declares %s nodes but lists %s; the limit is %s nodes without an edge", words.Int(declared), words.Count(b.Records(), "edge"), words.Int(maxIsolated))
+	}
+	var columns [][]uint32
+	for _, batch := range b.Batches() {
+		columns = append(columns, batch.From, batch.To)
+	}
+	numbers, err := t.collectNumbers(ctx, columns, declared)
+	if err != nil {
+		return err
+	}
+	names, nodeOfText, err := t.sortTexts(uint32(numbers.count))
+	if err != nil {
+		return err
+	}
+	b.Nodes = numbers.count + len(names)
+	if len(names) == 0 && numbers.count == numbers.limit { // ids are 0 to n-1 already
+		return nil
+	}
+	b.Labels = graph.NewLabels(numbers.list(), names)
+	return parallel.For(ctx, len(columns), func(_, c int) error {
+		column := columns[c]
+		for i, token := range column {
+			if token < textID {
+				column[i] = numbers.rank(token)
+			} else {
+				column[i] = nodeOfText[token-textID]
+			}
+		}
+		return nil
+	})
+}
+
+// A numberSet is a bitmap of ids with the count before each word, which gives
+// an id's rank from memory small enough to stay in cache.
+type numberSet struct {
+	words        []uint64
+	before       []uint32
+	limit, count int
+}
+
+func (s *numberSet) rank(id uint32) uint32 {
+	return s.before[id/64] + uint32(bits.OnesCount64(s.words[id/64]&(1<<(id%64)-1)))
+}
+
+func (s *numberSet) list() []uint32 {
+	ids := make([]uint32, 0, s.count)
+	for w, word := range s.words {
+		for ; word != 0; word &= word - 1 {
+			ids = append(ids, uint32(64*w+bits.TrailingZeros64(word)))
+		}
+	}
+	return ids
+}
+
+// collectNumbers returns the set of numeric tokens. Ids so large that their
+// bitmap would outweigh the edges are moved to the table of texts.
+func (t *idTable) collectNumbers(ctx context.Context, columns [][]uint32, declared int) (*numberSet, error) {
+	limits, tokens := make([]int, len(columns)), 0
+	for _, column := range columns {
+		tokens += len(column)
+	}
+	most := max(declared, 1<<20+16*tokens)
+	err := parallel.For(ctx, len(columns), func(_, c int) error {
+		top := int32(-1)
+		for _, token := range columns[c] {
+			top = max(top, int32(token)) // text tokens are negative
+		}
+		if limits[c] = min(int(top)+1, most); int(top) >= most {
+			t.moveToTexts(columns[c], uint32(most))
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	s := &numberSet{limit: slices.Max(append(limits, declared))}
+	s.words, s.before = make([]uint64, s.limit/64+1), make([]uint32, s.limit/64+1)
+	for id := range declared {
+		s.words[id/64] |= 1 << (id % 64)
+	}
+	for c, column := range columns {
+		if limits[c] <= declared {
+			continue
+		}
+		for _, token := range column {
+			if token < textID {
+				s.words[token/64] |= 1 << (token % 64)
+			}
+		}
+	}
+	for w, word := range s.words {
+		s.before[w] = uint32(s.count)
+		s.count += bits.OnesCount64(word)
+	}
+	return s, nil
+}
+
+func (t *idTable) moveToTexts(column []uint32, least uint32) {
+	var batch idBatch
+	for part := range slices.Chunk(column, 1<<14) {
+		for _, token := range part {
+			if token >= least && token < textID {
+				batch.ofDigits(uint64(token))
+			}
+		}
+		tokens := batch.lookUp(t)
+		for i, token := range part {
+			if token >= least && token < textID {
+				part[i], tokens = tokens[0], tokens[1:]
+			}
+		}
+	}
+}
+
+// sortTexts returns the texts in order, plain decimals by value and then the
+// rest by their bytes, and the node of each token, counting from first.
+func (t *idTable) sortTexts(first uint32) (names []string, nodeOf []uint32, err error) {
+	var total, most int
+	for s := range t.shards {
+		total, most = total+int(t.shards[s].count), max(most, int(t.shards[s].count))
+	}
+	if most > textID>>shardBits {
+		return nil, nil, fmt.Errorf("more than %s nodes, which is the limit", words.Int(graph.MaxNodes))
+	}
+	ids := make([]namedToken, 0, total)
+	for s := range t.shards {
+		token := uint32(s)
+		t.shards[s].each(func(_ int, text []byte) {
+			ids = append(ids, namedToken{unsafe.String(unsafe.SliceData(text), len(text)), token}) // entries no longer change
+			token += shards
+		})
+	}
+	sortNames(ids)
+	names, nodeOf = make([]string, total), memory.Make[uint32](most<<shardBits)
+	for i, id := range ids {
+		names[i], nodeOf[id.token] = id.name, first+uint32(i)
+	}
+	return names, nodeOf, nil
+}
+
+type namedToken struct {
+	name  string
+	token uint32
+}
+
+func sortNames(ids []namedToken) {
+	class := func(id namedToken) uint64 {
+		if id.name == "" || id.name[0] == '0' || strings.ContainsFunc(id.name, func(r rune) bool { return r < '0' || r > '9' }) {
+			return 1 << 31
+		}
+		return uint64(len(id.name))
+	}
+	sortRuns(ids, class, func(run []namedToken) { sortFrom(run, 0) })
+}
+
+// sortFrom sorts names that agree before offset, eight bytes at a time.
+func sortFrom(ids []namedToken, offset int) {
+	if len(ids) < 256 || offset > 256 {
+		slices.SortFunc(ids, func(a, b namedToken) int { return strings.Compare(a.name, b.name) })
+		return
+	}
+	sortRuns(ids, func(id namedToken) uint64 {
+		var word [8]byte
+		copy(word[:], id.name[min(offset, len(id.name)):])
+		return binary.BigEndian.Uint64(word[:])
+	}, func(run []namedToken) { sortFrom(run, offset+8) })
+}
+
+// sortRuns sorts by key, and then has refine sort each run of equal keys.
+func sortRuns(ids []namedToken, key func(namedToken) uint64, refine func([]namedToken)) {
+	radix.Sort(ids, key)
+	for lo, hi := 0, 0; lo < len(ids); lo = hi {
+		for first := key(ids[lo]); hi < len(ids) && key(ids[hi]) == first; {
+			hi++
+		}
+		if hi-lo > 1 {
+			refine(ids[lo:hi])
+		}
+	}
+}

@@ -1,0 +1,50 @@
+package graphio
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// A preamble is what the comments above an edge list declare.
+type preamble struct {
+	direction  direction
+	konect     bool // columns are source, target, weight, time
+	bipartite  bool // each column has its own ids
+	deletions  bool // a weight of -1 removes a link
+	ours       bool // written by this package, so the declaration is exact
+	nodes      int  // if ours: the ids from 0 to nodes-1 all exist
+	timeFormat string
+}
+
+var (
+	konectLine = regexp.MustCompile(`^%\s*(sym|asym|bip)\b\s*(\w*)`)
+	snapLine   = regexp.MustCompile(`(?i)^#\s*(directed|undirected)\b`)
+)
+
+func readPreamble(comments []string) preamble {
+	var p preamble
+	for _, line := range comments {
+		key, value, _ := strings.Cut(strings.TrimSpace(strings.TrimPrefix(line, "#")), ": ")
+		if m := konectLine.FindStringSubmatch(line); m != nil {
+			p.konect, p.bipartite, p.deletions = true, m[1] == "bip", m[2] == "dynamic"
+			p.direction = direction{directed: m[1] == "asym", reason: "its KONECT header says " + m[1]}
+		} else if m := snapLine.FindStringSubmatch(line); m != nil && !p.ours {
+			p.direction = direction{directed: strings.EqualFold(m[1], "directed"), reason: "a comment in the file says so"}
+		}
+		switch {
+		case strings.HasPrefix(line, signature):
+			p.ours = true
+		case !p.ours:
+		case key == "direction":
+			p.direction = direction{directed: value == "directed", reason: "the file says so"}
+		case key == "nodes":
+			p.nodes, _ = strconv.Atoi(value) // out of range gives the largest int, which is refused
+		case key == "time":
+			p.timeFormat = value
+		case key == "removals":
+			p.deletions = true
+		}
+	}
+	return p
+}

@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/graphio"
+	"github.com/accrete/accrete/internal/timecol"
+	"github.com/accrete/accrete/internal/words"
+)
+
+// addReadFlags gives cmd the flags that say how to read a network.
+func addReadFlags(cmd *cobra.Command) *graphio.Options {
+	opt, flags := new(graphio.Options), cmd.Flags()
+	flags.StringVar(&opt.Format, "from", "", "the input's `FORMAT`, if it is not recognised: edges, csv or tsv")
+	flags.StringVar(&opt.Columns, "columns", "", "the `ROLES` of the columns, such as _,source,target,weight,time")
+	flags.BoolVar(&opt.Directed, "directed", false, "links run from source to target")
+	flags.BoolVar(&opt.Undirected, "undirected", false, "links have no direction")
+	flags.BoolVar(&opt.Reverse, "reverse", false, "links run from target to source")
+	choiceVar(flags, &opt.Weights, "weights", "AS", "use weights as a strength or a length, or count repeats: strength, length or count")
+	flags.StringVar(&opt.Signed, "signed", "", "`RULE` for negative weights: positive keeps only links above 0, ignore drops the signs")
+	flags.StringVar(&opt.TimeFormat, "time-format", "", "the `FORMAT` of times: "+timecol.Formats)
+	flags.StringVar(&opt.NodeTimes, "node-times", "", "a `FILE` of node ids and the times at which they appeared")
+	flags.StringVar(&opt.Until, "until", "", "keep the network as it stood at the end of this `TIME`, such as 1997 or 1997-06-30")
+	flags.StringVar(&opt.Encoding, "encoding", "", "the `NAME` of the text's encoding, if not UTF-8, such as windows-1252")
+	return opt
+}
+
+// read loads a network, and books the time so far as reading.
+func (a *app) read(ctx context.Context, path string, opt *graphio.Options) (*graph.Network, error) {
+	if err := a.willRead(path, opt.NodeTimes); err != nil {
+		return nil, err
+	}
+	defer a.clock.book(reading)
+	return graphio.ReadFile(ctx, path, *opt)
+}
+
+// analysis makes cmd a command that reads one network and writes one result.
+func (a *app) analysis(cmd *cobra.Command, analyse func(context.Context, *graph.Network) (result, error)) *cobra.Command {
+	opt := addReadFlags(cmd)
+	a.addOutputFlags(cmd)
+	cmd.Args = oneFile
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return a.produce(cmd.Context(), func(ctx context.Context) (result, error) {
+			net, err := a.read(ctx, args[0], opt)
+			if err != nil {
+				return result{}, err
+			}
+			r, err := analyse(ctx, net)
+			r.network = net
+			return r, err
+		})
+	}
+	return cmd
+}
+
+// describe returns the line that opens a result: size, direction and its grounds.
+func describe(s graph.Summary) string {
+	direction := "undirected"
+	if s.Directed {
+		direction = "directed"
+	}
+	if s.DirectionReason != "" {
+		direction += " (" + s.DirectionReason + ")"
+	}
+	return fmt.Sprintf("%s, %s, %s.", words.Count(s.Nodes, "node"), words.Count(s.Edges, "edge"), direction)
+}

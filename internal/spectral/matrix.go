@@ -1,0 +1,113 @@
+// Package spectral holds the sparse matrix products and solvers behind the
+// measures that are eigenvectors or solutions of linear systems.
+package spectral
+
+import (
+	"context"
+	"slices"
+
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/memory"
+	"github.com/accrete/accrete/internal/parallel"
+)
+
+// blockCost is the entries, plus a few per row, that one worker takes at a time.
+const blockCost = 1 << 15
+
+// A Matrix is an adjacency renumbered by falling degree. Rows of one length
+// then follow each other, so the end of a row is never mispredicted, and the
+// entries of a vector that are read most share the cache.
+type Matrix struct {
+	Order []uint32 // the node of each row and column
+
+	rows   graph.Adjacency
+	blocks []int // the first row of each block, then the number of rows
+}
+
+// NewMatrix returns the matrix whose row for u lists a.Of(u).
+func NewMatrix(ctx context.Context, a *graph.Adjacency) (*Matrix, error) {
+	n := len(a.Offsets) - 1
+	m := &Matrix{Order: memory.Make[uint32](n), rows: graph.Adjacency{Offsets: memory.Make[uint32](n + 1), Nodes: memory.Make[uint32](len(a.Nodes))}}
+	if a.Weights != nil {
+		m.rows.Weights = memory.Make[float64](len(a.Nodes))
+	}
+	rowOf := m.sortRows(a)
+	defer memory.Release(rowOf)
+	scratch := make([][]uint32, parallel.Workers(ctx))
+	return m, parallel.Range(ctx, n, 1<<12, func(worker, lo, hi int) {
+		// One flat pass keeps many cache misses in flight.
+		entries := a.Nodes[a.Offsets[lo]:a.Offsets[hi]]
+		scratch[worker] = slices.Grow(scratch[worker][:0], len(entries))
+		renamed := scratch[worker][:len(entries)]
+		for i, v := range entries {
+			renamed[i] = rowOf[v]
+		}
+		for u := uint32(lo); u < uint32(hi); u++ {
+			renamed = renamed[copy(m.rows.Of(rowOf[u]), renamed):]
+			if a.Weights != nil {
+				copy(m.rows.WeightsOf(rowOf[u]), a.WeightsOf(u))
+			}
+		}
+	})
+}
+
+// sortRows sets the order, offsets and blocks by a counting sort, and returns each node's row.
+func (m *Matrix) sortRows(a *graph.Adjacency) []uint32 {
+	var next []uint32
+	for u := range uint32(len(m.Order)) {
+		if k := a.Degree(u); k >= len(next) {
+			next = append(next, make([]uint32, k+1-len(next))...)
+		}
+		next[a.Degree(u)]++
+	}
+	row, cost := 0, blockCost
+	for k := len(next) - 1; k >= 0; k-- {
+		count := next[k]
+		next[k] = uint32(row)
+		for range count {
+			if cost >= blockCost {
+				m.blocks, cost = append(m.blocks, row), 0
+			}
+			m.rows.Offsets[row+1] = m.rows.Offsets[row] + uint32(k)
+			row, cost = row+1, cost+k+4
+		}
+	}
+	m.blocks = append(m.blocks, row)
+	rowOf := memory.Make[uint32](len(m.Order))
+	for u := range rowOf {
+		slot := &next[a.Degree(uint32(u))]
+		rowOf[u], m.Order[*slot] = *slot, uint32(u)
+		*slot++
+	}
+	return rowOf
+}
+
+// Release gives back the memory of m, which must not be used again.
+func (m *Matrix) Release() {
+	memory.Release(m.Order, m.rows.Offsets, m.rows.Nodes)
+	memory.Release(m.rows.Weights)
+}
+
+// Blocks returns the number of blocks of rows, which depends on the matrix alone.
+func (m *Matrix) Blocks() int { return len(m.blocks) - 1 }
+
+// Block returns the rows of a block.
+func (m *Matrix) Block(b int) (lo, hi int) { return m.blocks[b], m.blocks[b+1] }
+
+// Multiply sets y to the rows of m·x from lo on.
+func (m *Matrix) Multiply(y, x []float64, lo int) {
+	offsets, columns, weights := m.rows.Offsets[lo:lo+len(y)+1], m.rows.Nodes, m.rows.Weights
+	for i := range y {
+		row, sum := columns[offsets[i]:offsets[i+1]], 0.0
+		if weights == nil {
+			for _, column := range row {
+				sum += x[column]
+			}
+		} else {
+			for j, weight := range weights[offsets[i]:offsets[i+1]] {
+				sum += weight * x[row[j]]
+			}
+		}
+		y[i] = sum
+	}
+}

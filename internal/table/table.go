@@ -1,0 +1,56 @@
+// Package table writes results: as text for people, and as CSV or JSON with
+// every row at full precision.
+package table
+
+import (
+	"fmt"
+	"reflect"
+)
+
+// A Column is one field of every row. It has either Text or Number.
+type Column struct {
+	Name   string
+	Text   func(row int) string
+	Number func(row int) float64 // NaN is undefined
+}
+
+// A Table is rows that are produced on demand, so a million of them take no
+// memory of their own. Its columns must be safe for concurrent use.
+type Table struct {
+	Len     int
+	Columns []Column
+}
+
+// Top returns the first n rows of t, or all of them if n is 0.
+func (t *Table) Top(n int) *Table {
+	if t == nil || n == 0 || n >= t.Len {
+		return t
+	}
+	return &Table{Len: n, Columns: t.Columns}
+}
+
+// Of returns the table of a slice of flat structs, with columns named by their
+// json tags. A field tagged omitempty or omitzero is left out if it is zero in every row.
+func Of[Row any](rows []Row) *Table {
+	t, all := &Table{Len: len(rows)}, reflect.ValueOf(rows)
+	for _, field := range jsonFields(reflect.TypeFor[Row]()) {
+		cell := func(row int) reflect.Value { return all.Index(row).FieldByIndex(field.index) }
+		used := !field.optional
+		for row := 0; row < len(rows) && !used; row++ {
+			used = !cell(row).IsZero()
+		}
+		column := Column{Name: field.name}
+		switch zero := reflect.Zero(field.typ); {
+		case !used:
+			continue
+		case zero.CanFloat():
+			column.Number = func(row int) float64 { return cell(row).Float() }
+		case zero.CanInt() && !field.typ.Implements(reflect.TypeFor[fmt.Stringer]()):
+			column.Number = func(row int) float64 { return float64(cell(row).Int()) }
+		default:
+			column.Text = func(row int) string { return fmt.Sprint(cell(row)) }
+		}
+		t.Columns = append(t.Columns, column)
+	}
+	return t
+}
