@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/accrete/accrete/figure"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/table"
@@ -34,6 +35,7 @@ With --bins log a row covers k to k_max, and pmf is its share divided by its wid
 		}
 		degrees, name := structure.DegreeHistogram(net.Graph, direction), net.Graph.DegreeName(direction)
 		r := result{fields: table.Object{{Key: "degree", Value: name}}}
+		r.figure = func() (*figure.Figure, error) { return figure.Degrees(degrees, name), nil }
 		switch *bins {
 		case "none":
 			r.rows, r.text = table.Of(degrees.Rows()), func(p *table.Page) { p.Say("Nodes by %s k; ccdf is the share with k or more.", name) }

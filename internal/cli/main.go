@@ -53,6 +53,7 @@ type app struct {
 	timings bool
 	output  outputFlags
 
+	args     []string
 	started  bool     // the call was parsed, so later errors are not about its form
 	inputs   []string // files read, which the output may not replace
 	clock    stopwatch
@@ -65,7 +66,7 @@ func Main(args []string) int {
 	defer stop()
 	signal.Ignore(syscall.SIGPIPE) // a closed pipe then comes back as an error
 
-	a := &app{clock: stopwatch{last: time.Now()}}
+	a := &app{args: args, clock: stopwatch{last: time.Now()}}
 	root := a.root()
 	root.SetArgs(args)
 	done := make(chan int, 1)

@@ -11,10 +11,12 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/accrete/accrete/figure"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/atomicfile"
 	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/table"
+	"github.com/accrete/accrete/report"
 )
 
 // A result is what a command found, in the forms that the formats need.
@@ -24,26 +26,31 @@ type result struct {
 	rows    *table.Table      // the CSV, and "rows" in JSON; nil makes the CSV of the fields
 	text    func(*table.Page) // what people see above the rows; may be nil
 	ownPage bool              // text describes the network and shows any rows itself
+
+	figure func() (*figure.Figure, error)              // for --plot; may be nil
+	report func(report.Origin) (*report.Report, error) // for HTML; may be nil
 }
 
 type outputFlags struct {
 	path   string
 	format string
+	plot   string
 	top    int
 }
 
-var formatOfEnding = map[string]string{"": "table", ".txt": "table", ".csv": "csv", ".tsv": "tsv", ".json": "json"}
+var formatOfEnding = map[string]string{"": "table", ".txt": "table", ".csv": "csv", ".tsv": "tsv", ".json": "json", ".html": "html"}
 
 func (a *app) addOutputFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVarP(&a.output.path, "output", "o", "", "write to `FILE`, whole or not at all; its ending sets the format")
 	flags.StringVar(&a.output.format, "format", "", "the output's `FORMAT`: table (the default), csv, tsv or json")
+	flags.StringVar(&a.output.plot, "plot", "", "draw the figure in `FILE`, which ends in .svg, .pdf or .png")
 	countVar(flags, &a.output.top, "top", "", 0, "keep only the first N rows")
 }
 
 func (o outputFlags) chooseFormat() (string, error) {
 	switch o.format {
-	case "table", "csv", "tsv", "json":
+	case "table", "csv", "tsv", "json", "html":
 		return o.format, nil
 	case "":
 		if format, ok := formatOfEnding[strings.ToLower(filepath.Ext(o.path))]; ok {
@@ -94,7 +101,7 @@ func (a *app) produce(ctx context.Context, work func(context.Context) (result, e
 	}
 	defer a.clock.book(writing)
 	return a.writeTo(ctx, a.output.path, func(w io.Writer) error {
-		r, err := work(ctx)
+		r, err := a.withPlot(ctx, work)
 		a.clock.book(computing)
 		a.progress.stop()
 		if err != nil {
@@ -109,6 +116,15 @@ func (a *app) render(ctx context.Context, w io.Writer, format string, r result) 
 	case "table":
 		_, err := io.WriteString(w, a.page(w, r).String())
 		return err
+	case "html":
+		if r.report == nil {
+			return fault.Optionf("only explain and experts write an HTML report; use --plot for this command's figure")
+		}
+		page, err := r.report(a.origin())
+		if err != nil {
+			return err
+		}
+		return page.WriteHTML(ctx, w)
 	case "json":
 		return r.object(a.output.top).WriteJSON(ctx, w)
 	}

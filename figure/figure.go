@@ -1,0 +1,113 @@
+// Package figure turns results into finished figures, in one look: colours safe
+// for colour-blind readers, and type that is legible at a journal's column width.
+//
+// Each function named for a result returns a [Figure], whose panels a caller
+// may still edit before writing it as SVG, PDF or PNG.
+package figure
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/accrete/accrete/internal/canvas"
+	"github.com/accrete/accrete/internal/fault"
+	"github.com/accrete/accrete/internal/table"
+)
+
+// A Format is a kind of picture file.
+type Format string
+
+// The formats.
+const (
+	SVG Format = "svg"
+	PDF Format = "pdf"
+	PNG Format = "png"
+)
+
+// FormatOf returns the format that a file's ending names.
+func FormatOf(path string) (Format, error) {
+	format := Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
+	if !slices.Contains([]Format{SVG, PDF, PNG}, format) {
+		return "", fault.Optionf("cannot tell the kind of picture from %q; end it in .svg, .pdf or .png", path)
+	}
+	return format, nil
+}
+
+// A Panel is one part of a figure: a [Chart] or a [Picture] of a network.
+type Panel interface {
+	// Heading returns the panel's title.
+	Heading() string
+
+	size() (width, height float64)
+	draw(c *canvas.Canvas, letter string)
+	isEmpty() bool
+	data() *table.Table
+}
+
+// A Figure is panels in rows of two. One chart fills a journal's column, and two its page.
+type Figure struct {
+	Panels []Panel
+}
+
+// ErrEmpty is returned for a figure with nothing to show.
+var ErrEmpty = errors.New("there is nothing to plot: no value is defined, or none is above 0 on a logarithmic axis")
+
+// Of returns the figure of those panels that have something to show.
+func Of(panels ...Panel) *Figure {
+	return &Figure{slices.DeleteFunc(panels, func(p Panel) bool { return p == nil || p.isEmpty() })}
+}
+
+// Join returns the panels of several figures as one. A figure may be nil.
+func Join(figures ...*Figure) *Figure {
+	joined := new(Figure)
+	for _, f := range figures {
+		if f != nil {
+			joined.Panels = append(joined.Panels, f.Panels...)
+		}
+	}
+	return joined
+}
+
+// Write writes the figure. A PNG has 300 dots to the inch.
+func (f *Figure) Write(w io.Writer, format Format) error {
+	panels := Of(slices.Clone(f.Panels)...).Panels
+	if len(panels) == 0 {
+		return ErrEmpty
+	}
+	c := new(canvas.Canvas)
+	var titles []string
+	for i, panel := range panels {
+		width, height := panel.size()
+		if c.Origin.X+width > pageWidth {
+			c.Origin = canvas.Point{Y: c.Height}
+		}
+		letter := ""
+		if len(panels) > 1 {
+			letter = fmt.Sprintf("(%c) ", 'a'+i%26)
+		}
+		panel.draw(c, letter)
+		c.Origin.X += width
+		c.Width, c.Height = max(c.Width, c.Origin.X), max(c.Height, c.Origin.Y+height)
+		titles = append(titles, panel.Heading())
+	}
+	c.Title = strings.Join(titles, "; ")
+	switch format {
+	case SVG:
+		return c.WriteSVG(w)
+	case PDF:
+		return c.WritePDF(w)
+	case PNG:
+		return c.WritePNG(w, 300)
+	}
+	return fault.Optionf("the format is %q, want svg, pdf or png", format)
+}
+
+// WriteData writes, as CSV, the values that a panel shows.
+func WriteData(ctx context.Context, w io.Writer, p Panel) error {
+	return p.data().WriteCSV(ctx, w, ',')
+}

@@ -1,0 +1,131 @@
+package figure
+
+import (
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"image/png"
+	"io"
+	"math"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/accrete/accrete/internal/random"
+	"github.com/accrete/accrete/internal/testenv"
+)
+
+var formats = []Format{SVG, PDF, PNG}
+
+func render(t *testing.T, f *Figure, format Format) []byte {
+	t.Helper()
+	var out bytes.Buffer
+	if err := f.Write(&out, format); err != nil {
+		t.Fatal(err)
+	}
+	return out.Bytes()
+}
+
+// svgText parses a picture as XML and returns the text that it shows.
+func svgText(t *testing.T, svg []byte) string {
+	t.Helper()
+	var text strings.Builder
+	for decoder := xml.NewDecoder(bytes.NewReader(svg)); ; {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			return text.String()
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		if data, ok := token.(xml.CharData); ok {
+			text.Write(data)
+		}
+	}
+}
+
+func chartOf(x, y Scale, kind Kind, points ...Point) *Chart {
+	return &Chart{X: Axis{Label: "x", Scale: x}, Y: Axis{Label: "y", Scale: y}, Series: []Series{{Kind: kind, Points: points}}}
+}
+
+func TestAwkwardDataGivesAFigureOrAMessage(t *testing.T) {
+	nan, inf := math.NaN(), math.Inf(1)
+	for name, points := range map[string][]Point{
+		"one point":  {{X: 3, Y: 3}},
+		"zeros":      {{X: 0, Y: 0}, {X: 1, Y: 0}, {X: 2, Y: 5, Low: 0, High: inf}},
+		"undefined":  {{X: nan, Y: 1}, {X: 1, Y: inf}, {X: 2, Y: 2, Low: nan, High: nan}},
+		"vast range": {{X: 1e-300, Y: 1e300}, {X: 1e300, Y: 1e-300}},
+		"no range":   {{X: 1e15, Y: 1}, {X: 1e15 + 1, Y: 1 + 1e-15}},
+	} {
+		for scale := range Dates + 1 {
+			for kind := range Bars + 1 {
+				svg := render(t, Of(chartOf(scale, scale, kind, points...)), SVG)
+				if svgText(t, svg); bytes.Contains(svg, []byte("NaN")) || bytes.Contains(svg, []byte("Inf")) {
+					t.Errorf("%s, scale %d, kind %d: a coordinate is not finite", name, scale, kind)
+				}
+			}
+		}
+	}
+	if text := svgText(t, render(t, Of(chartOf(Log, Log, Dots, Point{}, Point{X: 1, Y: 1})), SVG)); !strings.Contains(text, "hides 1 point") {
+		t.Errorf("a zero vanished from a log axis without a word: %s", text)
+	}
+	for _, f := range []*Figure{Of(), Of(chartOf(Log, Log, Dots, Point{})), Degrees(nil, "degree")} {
+		if err := f.Write(io.Discard, PNG); !errors.Is(err, ErrEmpty) {
+			t.Errorf("with nothing to show, got %v", err)
+		}
+	}
+}
+
+func TestDenseDataKeepsItsTailInASmallFile(t *testing.T) {
+	r := random.New(1).Rand()
+	points := make([]Point, 200_000)
+	for i := range points {
+		points[i] = Point{X: math.Exp(r.NormFloat64()), Y: math.Exp(r.NormFloat64())}
+	}
+	points[777] = Point{X: 12345, Y: 0.001}
+	chart := chartOf(Log, Log, Dots, points...)
+	for _, format := range formats {
+		first := render(t, Of(chart, chart, chart, chart), format)
+		if len(first) > 300_000 {
+			t.Errorf("the %s has %d bytes", format, len(first))
+		}
+	}
+	var data strings.Builder
+	if err := WriteData(t.Context(), &data, chart); err != nil || !strings.Contains(data.String(), ",12345,0.001\n") {
+		t.Errorf("the outlier was thinned away, or error %v", err)
+	}
+}
+
+func TestTextSurvivesInEveryFormat(t *testing.T) {
+	const title = `γ ≥ λ, Erdős <b>&"`
+	titled := func(text string) *Figure {
+		chart := chartOf(Linear, Linear, Dots, Point{X: 1, Y: 1})
+		chart.Title = text
+		return Of(chart)
+	}
+	if text := svgText(t, render(t, titled(title), SVG)); !strings.Contains(text, title) {
+		t.Errorf("the SVG shows %q", text)
+	}
+
+	// Each letter must leave ink of its own: neither nothing, nor the box of a missing glyph.
+	seen := map[string]string{}
+	for _, letter := range []string{"", "東", "γ", "λ", "ő", "o"} {
+		picture := render(t, titled(letter), PNG)
+		if _, err := png.Decode(bytes.NewReader(picture)); err != nil {
+			t.Fatal(err)
+		}
+		if other, ok := seen[string(picture)]; ok {
+			t.Errorf("%q and %q look alike in a PNG", letter, other)
+		}
+		seen[string(picture)] = letter
+	}
+
+	pdf := render(t, titled(title), PDF)
+	if !bytes.Equal(pdf, render(t, titled(title), PDF)) {
+		t.Error("equal figures gave different PDFs")
+	}
+	reader := exec.CommandContext(t.Context(), testenv.Program(t, "pdftotext"), "-", "-")
+	reader.Stdin = bytes.NewReader(pdf)
+	if text, err := reader.Output(); err != nil || !strings.Contains(string(text), title) {
+		t.Errorf("the PDF shows %q, with error %v", text, err)
+	}
+}

@@ -1,0 +1,210 @@
+package figure
+
+import (
+	"cmp"
+	"image/color"
+	"math"
+	"slices"
+
+	"github.com/accrete/accrete/internal/canvas"
+	"github.com/accrete/accrete/internal/table"
+	"github.com/accrete/accrete/internal/words"
+)
+
+// A Picture is a drawing of nodes and links.
+type Picture struct {
+	Title, Note string
+	Nodes       []Node // the leading node first
+	Links       [][2]int
+	Arrows      bool // whether links show their direction
+	Labels      int  // how many of the first nodes are named, room permitting
+
+	SizeBy, ColorBy string                     // what the values of the nodes are; ColorBy may be empty
+	Groups          []string                   // if set, a node's Color is an index into these
+	FormatColor     func(value float64) string // nil for a plain number
+}
+
+// A Node is a disc in a [Picture]. Its area grows with Size, and Y points up.
+type Node struct {
+	Name        string
+	X, Y        float64
+	Size, Color float64
+}
+
+// Heading implements [Panel].
+func (p *Picture) Heading() string { return p.Title }
+
+func (p *Picture) isEmpty() bool { return p == nil || len(p.Nodes) == 0 }
+
+func (p *Picture) bounds() (x, y *ruler) {
+	x, y = newRuler(Axis{}), newRuler(Axis{})
+	for _, node := range p.Nodes {
+		x.include(node.X)
+		y.include(node.Y)
+	}
+	x.pad()
+	y.pad()
+	return x, y
+}
+
+func (p *Picture) size() (width, height float64) {
+	x, y := p.bounds()
+	return pageWidth, 50 + min(max(pageWidth*(y.high-y.low)/(x.high-x.low), 150), 400)
+}
+
+func (p *Picture) draw(c *canvas.Canvas, letter string) {
+	width, height := p.size()
+	colourOf, keys := p.colours(c)
+	top := paragraph(c, letter+p.Title, margin-2, width-2*margin, titleSize, ink)
+	top = legend(c, keys, top+1, width-2*margin)
+	bottom := height - margin + 2 - paragraph(new(canvas.Canvas), p.Note, 0, width-2*margin, smallSize, muted)
+	paragraph(c, p.Note, bottom, width-2*margin, smallSize, muted)
+
+	const edge = 12.0
+	x, y := p.bounds()
+	scale := min((width-2*edge)/(x.high-x.low), (bottom-top-edge)/(y.high-y.low))
+	centres, radii := make([]canvas.Point, len(p.Nodes)), p.radii()
+	for i, node := range p.Nodes {
+		centres[i] = canvas.Point{X: width/2 + scale*(node.X-(x.low+x.high)/2), Y: (top+bottom)/2 - scale*(node.Y-(y.low+y.high)/2)}
+	}
+	p.drawLinks(c, centres, radii)
+	for i, node := range slices.Backward(p.Nodes) {
+		c.Disc(canvas.Style{Fill: colourOf(node.Color), Stroke: paper, Width: 0.3}, centres[i], radii[i], p.describe(node))
+	}
+	p.drawLabels(c, centres, radii, width)
+}
+
+func (p *Picture) describe(node Node) string {
+	return shorten(node.Name, smallSize, chartWidth) + ": " + p.SizeBy + " " + words.Number(node.Size, 3)
+}
+
+func (p *Picture) radii() []float64 {
+	sizes := newRuler(Axis{})
+	for _, node := range p.Nodes {
+		sizes.include(node.Size, 0)
+	}
+	smallest := min(3.5, max(0.6, 36/math.Sqrt(float64(len(p.Nodes)))))
+	radii, area := make([]float64, len(p.Nodes)), 0.0
+	for i, node := range p.Nodes {
+		if sizes.shows(node.Size) && sizes.high > sizes.low {
+			radii[i] = math.Sqrt((node.Size - sizes.low) / (sizes.high - sizes.low))
+		}
+		area += radii[i] * radii[i]
+	}
+	largest := min(9, math.Sqrt(3500/max(area, 1))) // the discs cover a fixed part of the page
+	for i := range radii {
+		radii[i] = max(smallest, largest*radii[i])
+	}
+	return radii
+}
+
+// colours returns the colour of each value, and the legend. Numbers are
+// coloured by their rank, since a few nodes hold most of any measure.
+func (p *Picture) colours(c *canvas.Canvas) (colourOf func(float64) color.NRGBA, keys []key) {
+	colourOf = func(float64) color.NRGBA { return palette[0] }
+	add := func(name string, value float64) {
+		keys = append(keys, key{name, func(at canvas.Point) {
+			c.Disc(canvas.Style{Fill: colourOf(value)}, canvas.Point{X: at.X + 4, Y: at.Y}, 3, "")
+		}})
+	}
+	var values []float64
+	for _, node := range p.Nodes {
+		if !math.IsNaN(node.Color) {
+			values = append(values, node.Color)
+		}
+	}
+	slices.Sort(values)
+	values = slices.Compact(values)
+	switch {
+	case p.ColorBy == "" || len(values) == 0:
+	case p.Groups != nil:
+		colourOf = func(value float64) color.NRGBA { return palette[int(value)%len(palette)] }
+		for _, value := range values {
+			add(p.Groups[int(value)], value)
+		}
+	default:
+		colourOf = func(value float64) color.NRGBA {
+			rank, found := slices.BinarySearch(values, value)
+			if !found {
+				return muted
+			}
+			return shade(0.08 + 0.92*float64(rank)/float64(max(1, len(values)-1)))
+		}
+		steps := min(5, len(values))
+		for i := range steps {
+			value := values[i*(len(values)-1)/max(1, steps-1)]
+			name := words.Number(value, 3)
+			if p.FormatColor != nil {
+				name = p.FormatColor(value)
+			}
+			add(name, value)
+		}
+	}
+	return colourOf, keys
+}
+
+func (p *Picture) drawLinks(c *canvas.Canvas, centres []canvas.Point, radii []float64) {
+	var lines, heads [][]canvas.Point
+	for _, link := range p.Links {
+		from, to := centres[link[0]], centres[link[1]]
+		lines = append(lines, []canvas.Point{from, to})
+		if length := math.Hypot(to.X-from.X, to.Y-from.Y); p.Arrows && length > radii[link[1]]+4 {
+			dx, dy := (from.X-to.X)/length, (from.Y-to.Y)/length
+			at := func(back, side float64) canvas.Point {
+				back += radii[link[1]]
+				return canvas.Point{X: to.X + back*dx - side*dy, Y: to.Y + back*dy + side*dx}
+			}
+			heads = append(heads, []canvas.Point{at(0, 0), at(4, 1.3), at(4, -1.3)})
+		}
+	}
+	// Solid grey, since formats disagree on whether a translucent path darkens where it crosses itself.
+	crowded := min(1, float64(len(lines))/float64(len(p.Nodes))/4) * min(1, float64(len(lines))/1000)
+	grey := uint8(150 + 50*crowded)
+	colour := color.NRGBA{grey, grey, grey, 255}
+	c.Lines(canvas.Style{Stroke: colour, Width: 0.55 - 0.3*crowded}, lines...)
+	c.Polygons(canvas.Style{Fill: colour}, heads...)
+}
+
+// drawLabels puts each name on the first side of its node where it covers no other name or named node.
+func (p *Picture) drawLabels(c *canvas.Canvas, centres []canvas.Point, radii []float64, width float64) {
+	type box struct{ left, top, right, bottom float64 }
+	named := min(p.Labels, len(p.Nodes))
+	var taken []box
+	for i, at := range centres[:named] {
+		r := 0.7 * radii[i]
+		taken = append(taken, box{at.X - r, at.Y - r, at.X + r, at.Y + r})
+	}
+	for i, node := range p.Nodes[:named] {
+		name, at, r := shorten(node.Name, smallSize, 110), centres[i], radii[i]+1
+		w := canvas.TextWidth(name, smallSize)
+		for _, corner := range []canvas.Point{
+			{X: at.X + r, Y: at.Y - smallSize/2}, {X: at.X - r - w, Y: at.Y - smallSize/2},
+			{X: at.X - w/2, Y: at.Y - r - smallSize}, {X: at.X - w/2, Y: at.Y + r},
+		} {
+			b := box{corner.X, corner.Y, corner.X + w, corner.Y + smallSize}
+			overlaps := func(o box) bool { return b.left < o.right && o.left < b.right && b.top < o.bottom && o.top < b.bottom }
+			if b.left > 0 && b.right < width && !slices.ContainsFunc(taken, overlaps) {
+				taken = append(taken, box{b.left - 2, b.top, b.right + 2, b.bottom})
+				c.Write(canvas.Text{At: canvas.Point{X: b.left, Y: b.bottom - 1.2}, Text: name, Size: smallSize, Color: ink, Halo: true})
+				break
+			}
+		}
+	}
+}
+
+func (p *Picture) data() *table.Table {
+	t := &table.Table{Len: len(p.Nodes), Columns: []table.Column{
+		{Name: "node", Text: func(i int) string { return p.Nodes[i].Name }},
+		{Name: "x", Number: func(i int) float64 { return p.Nodes[i].X }},
+		{Name: "y", Number: func(i int) float64 { return p.Nodes[i].Y }},
+		{Name: cmp.Or(p.SizeBy, "size"), Number: func(i int) float64 { return p.Nodes[i].Size }},
+	}}
+	switch {
+	case p.ColorBy == "" || p.ColorBy == p.SizeBy:
+	case p.Groups != nil:
+		t.Columns = append(t.Columns, table.Column{Name: p.ColorBy, Text: func(i int) string { return p.Groups[int(p.Nodes[i].Color)] }})
+	default:
+		t.Columns = append(t.Columns, table.Column{Name: p.ColorBy, Number: func(i int) float64 { return p.Nodes[i].Color }})
+	}
+	return t
+}
