@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/words"
 )
 
 // A direction is a decision on whether links have one, with its grounds.
@@ -15,10 +16,46 @@ type direction struct {
 	final    bool   // no look at the pairs of nodes can change it
 }
 
+const fileSaysSo = "the file says so"
+
 var (
 	bothWays = direction{false, "every link is listed both ways", true}
 	noSign   = direction{false, "nothing in the file shows a direction; --directed overrides", true}
 )
+
+// declareKinds sets the direction of a file in which each record states its
+// own. Among directed links, an undirected one is a link each way.
+func (d *draft) declareKinds(undirected []bool, opt Options) {
+	if len(undirected) == 0 {
+		return
+	}
+	d.declared = direction{directed: slices.Contains(undirected, false), reason: fileSaysSo}
+	if !d.declared.directed || opt.Undirected || !slices.Contains(undirected, true) {
+		return
+	}
+	var twins graph.Batch
+	for _, batch := range d.Batches() {
+		for i, from := range batch.From {
+			if undirected[i] && from != batch.To[i] {
+				twins.From, twins.To = append(twins.From, batch.To[i]), append(twins.To, from)
+				twins.Weight, twins.Time = append(twins.Weight, valueAt(batch.Weight, i, 1)), append(twins.Time, valueAt(batch.Time, i, math.NaN()))
+			}
+		}
+		undirected = undirected[len(batch.From):]
+	}
+	if !d.timed {
+		twins.Time = nil
+	}
+	d.Add(twins)
+	d.remark("Read %s as a link each way, since others are directed.", words.Count(len(twins.From), "undirected link"))
+}
+
+func valueAt[T any](column []T, i int, absent T) T {
+	if column == nil {
+		return absent
+	}
+	return column[i]
+}
 
 // chooseDirection applies the rules that need no graph.
 func (d *draft) chooseDirection(opt Options) direction {

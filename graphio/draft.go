@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
@@ -25,10 +26,54 @@ type draft struct {
 	timed    bool      // records have times of their own
 	weights  *graph.WeightRange
 	remarks  []string
+	left     int // if positive, the network has two modes, and this many nodes come first
+
+	relabelled bool          // nodes are named by their labels
+	ids        *graph.Labels // if relabelled, the ids in the file
 }
 
 func (d *draft) remark(format string, args ...any) {
 	d.remarks = append(d.remarks, fmt.Sprintf(format, args...))
+}
+
+// settleTimes turns the provisional times of the records, and births, into real ones.
+func (d *draft) settleTimes(column *timecol.Column, births []float64) (err error) {
+	columns := [][]float64{births}
+	for _, batch := range d.Batches() {
+		columns = append(columns, batch.Time)
+	}
+	if d.Clock, err = column.Settle(columns...); err != nil {
+		return fmt.Errorf("%s: %w", d.name, err)
+	}
+	return nil
+}
+
+// noteNetworks checks that opt chose one of the file's networks, and says so if there are more.
+func (d *draft) noteNetworks(names []string, opt Options) error {
+	var list []string
+	chosen := false
+	for i, name := range names {
+		chosen = chosen || opt.chooses(i+1, name)
+		if list = append(list, strconv.Itoa(i+1)); name != "" {
+			list[i] += " " + words.Quote(name)
+		}
+	}
+	switch {
+	case !chosen && opt.Network != "":
+		return fault.Optionf("%s has no network %q; it holds %s", d.name, opt.Network, listSome(list))
+	case len(names) > 1 && opt.Network == "":
+		d.remark("Read the first of the networks %s; --network chooses another.", listSome(list))
+	}
+	return nil
+}
+
+// listSome lists as many items as a message has room for.
+func listSome(items []string) string {
+	const most = 40
+	if len(items) > most {
+		items = append(items[:most:most], words.Int(len(items)-most)+" more")
+	}
+	return words.List(items, "and")
 }
 
 func (d *draft) finish(ctx context.Context, opt Options) (*graph.Network, error) {
@@ -77,6 +122,9 @@ func (d *draft) finish(ctx context.Context, opt Options) (*graph.Network, error)
 	}
 	if net.History != nil && net.History.Undated() > 0 {
 		d.remark("The history leaves out %s with no time.", words.Count(net.History.Undated(), "link"))
+	}
+	if d.weights != nil && d.weights.Min == 1 && d.weights.Max == 1 { // a filler, as in KONECT's timed files
+		d.weights = nil
 	}
 	net.RepeatsMerged += mirrors
 	net.DirectionReason, net.FileWeights, net.Remarks = choice.reason, d.weights, d.remarks

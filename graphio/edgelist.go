@@ -16,6 +16,16 @@ import (
 	"github.com/accrete/accrete/internal/words"
 )
 
+func init() {
+	register(format{name: "table", read: readEdgeList})
+	register(format{name: "edges", endings: []string{".txt", ".edges", ".edgelist"}, read: readEdgeList})
+	register(format{name: "csv", endings: []string{".csv"}, read: readEdgeList})
+	register(format{name: "tsv", endings: []string{".tsv"}, read: readEdgeList})
+}
+
+// separators holds those that a format fixes.
+var separators = map[string]byte{"edges": tabular.Whitespace, "csv": ',', "tsv": '\t'}
+
 // An edgeList is a table of links being read.
 type edgeList struct {
 	columns
@@ -38,11 +48,7 @@ type piece struct {
 }
 
 func readEdgeList(ctx context.Context, stream *source.Stream, opt Options) (*draft, error) {
-	text, err := stream.Text(opt.Encoding)
-	if err != nil {
-		return nil, err
-	}
-	table, err := tabular.Open(stream.Name, text, tabular.Spec{Separator: separators[opt.Format], MinWidth: 2, IsHeader: isEdgeHeader})
+	table, err := tabular.OpenStream(ctx, stream, opt.Encoding, tabular.Spec{Separator: separators[opt.Format], MinWidth: 2, IsHeader: isEdgeHeader})
 	if err != nil {
 		return nil, err
 	}
@@ -71,13 +77,11 @@ func readEdgeList(ctx context.Context, stream *source.Stream, opt Options) (*dra
 	if err != nil {
 		return nil, err
 	}
-	if err := l.ids.number(ctx, &d.Builder, l.nodes); err != nil {
+	if err := l.ids.number(ctx, &d.Builder, idRange{count: l.nodes}, nil); err != nil {
 		return nil, fmt.Errorf("%s: %w", d.name, err)
 	}
-	for _, batch := range d.Batches() {
-		if d.Clock, err = times.Settle(batch.Time); err != nil {
-			return nil, fmt.Errorf("%s: %w", d.name, err)
-		}
+	if err := d.settleTimes(&times, nil); err != nil {
+		return nil, err
 	}
 	d.mirrored = balance == 0 && hasLink(&d.Builder)
 	weights.report(d, opt, l.weightGuessed && l.time < 0)
@@ -101,14 +105,10 @@ func (l *edgeList) chooseColumns() (err error) {
 		return err
 	}
 	l.needed = 1 + max(l.source, l.target, l.weight, l.time)
-	var timeCells []string
-	if l.time >= 0 {
-		timeCells = table.Column(l.time)
-	}
 	if l.weight >= 0 {
 		l.numbers = table.Numbers(l.weight)
 	}
-	l.times, err = timecol.New(timeCells, cmp.Or(l.opt.TimeFormat, l.timeFormat))
+	l.times, err = newTimeColumn(table, l.time, cmp.Or(l.opt.TimeFormat, l.timeFormat))
 	return err
 }
 
@@ -147,7 +147,7 @@ func (l *edgeList) parse(p *piece, rows *tabular.Rows) error {
 		case rows.Next():
 			err = l.addCells(p, rows.Cells)
 		default:
-			p.ids.resolve(l.ids, &p.Batch)
+			p.ids.resolve(l.ids, p.From, p.To)
 			p.balance = mirrorBalance(&p.Batch)
 			return nil
 		}

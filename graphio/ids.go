@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/memory"
 )
 
@@ -47,7 +46,7 @@ func newIDTable() *idTable { return &idTable{seed: maphash.MakeSeed()} }
 // An idBatch holds the text ids of one piece until they are looked up together.
 type idBatch struct {
 	texts   [][]byte
-	digits  []byte
+	copies  []byte
 	tokens  []uint32
 	byShard [shards][]hashedID
 }
@@ -74,6 +73,16 @@ func (b *idBatch) of(id []byte) uint32 {
 	return b.ofText(id)
 }
 
+// ofCopy is of for bytes that the caller will reuse.
+func (b *idBatch) ofCopy(id []byte) uint32 {
+	token := b.of(id)
+	if token >= textID {
+		b.copies = append(b.copies, id...)
+		b.texts[len(b.texts)-1] = b.copies[len(b.copies)-len(id):]
+	}
+	return token
+}
+
 func (b *idBatch) ofNumber(value uint64) uint32 {
 	if value < textID {
 		return uint32(value)
@@ -82,9 +91,9 @@ func (b *idBatch) ofNumber(value uint64) uint32 {
 }
 
 func (b *idBatch) ofDigits(value uint64) uint32 {
-	start := len(b.digits)
-	b.digits = strconv.AppendUint(b.digits, value, 10)
-	return b.ofText(b.digits[start:])
+	start := len(b.copies)
+	b.copies = strconv.AppendUint(b.copies, value, 10)
+	return b.ofText(b.copies[start:])
 }
 
 func (b *idBatch) ofText(id []byte) uint32 {
@@ -92,13 +101,13 @@ func (b *idBatch) ofText(id []byte) uint32 {
 	return textID | uint32(len(b.texts)-1)
 }
 
-// resolve replaces the provisional tokens in batch by those of the table.
-func (b *idBatch) resolve(table *idTable, batch *graph.Batch) {
+// resolve replaces the provisional tokens in columns by those of the table.
+func (b *idBatch) resolve(table *idTable, columns ...[]uint32) {
 	if len(b.texts) == 0 {
 		return
 	}
 	tokens := b.lookUp(table)
-	for _, column := range [][]uint32{batch.From, batch.To} {
+	for _, column := range columns {
 		for i, token := range column {
 			if token >= textID {
 				column[i] = tokens[token-textID]
@@ -129,7 +138,7 @@ func (b *idBatch) lookUp(table *idTable) []uint32 {
 			b.byShard[s] = wanted[:0]
 		}
 	}
-	b.texts, b.digits = b.texts[:0], b.digits[:0]
+	b.texts, b.copies = b.texts[:0], b.copies[:0]
 	return b.tokens
 }
 

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
+	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/source"
 	"github.com/accrete/accrete/internal/tabular"
 	"github.com/accrete/accrete/internal/timecol"
@@ -19,18 +21,69 @@ var idNames = []string{"id", "node", "nodeid", "paper", "paperid", "user", "user
 // files most likely spell their ids differently.
 const minDated = 0.9
 
-// readNodeTimes sets the births from a table of ids and times.
+// A dating is the times that a file gives to nodes.
+type dating struct {
+	column    *timecol.Column
+	nodes     []uint32
+	times     []float64
+	strangers []string // a few ids that are not in the network
+}
+
+func (t *dating) add(nodes *graph.Builder, id string, cell []byte) error {
+	time, err := t.column.Parse(cell)
+	if u, ok := nodes.Find(id); ok {
+		t.nodes, t.times = append(t.nodes, u), append(t.times, time)
+	} else if len(t.strangers) < 3 {
+		t.strangers = append(t.strangers, words.Quote(id))
+	}
+	return err
+}
+
+// readNodeTimes sets the births from a table of ids and times, or from a Pajek partition or vector.
 func (d *draft) readNodeTimes(ctx context.Context, opt Options) error {
 	stream, err := source.Open(ctx, opt.NodeTimes)
 	if err != nil {
 		return err
 	}
 	defer stream.Close()
-	text, err := stream.Text(opt.Encoding)
-	if err != nil {
+	read := d.dateByTable
+	if isPajek(stream.Head(opt.Encoding)) {
+		read = d.dateByPosition
+	}
+	var t dating
+	if err := read(ctx, stream, opt, &t); err != nil {
 		return err
 	}
-	table, err := tabular.Open(stream.Name, text, tabular.Spec{MinWidth: 2, IsHeader: func(names []string) bool {
+	clock, err := t.column.Settle(t.times)
+	if err != nil {
+		return fmt.Errorf("%s: %w", stream.Name, err)
+	}
+	if d.timed && clock != d.Clock {
+		return fmt.Errorf("%s counts time in %v but %s in %v; give both in one unit, or name it with --time-format", stream.Name, clock, d.name, d.Clock)
+	}
+	d.Clock = clock
+	d.setBirths(t.nodes, t.times)
+	return d.checkBirths(stream.Name, t.strangers)
+}
+
+func (d *draft) dateByPosition(ctx context.Context, stream *source.Stream, opt Options, t *dating) (err error) {
+	if t.column, err = timecol.New(nil, opt.TimeFormat); err != nil {
+		return err
+	}
+	byID := &d.Builder
+	if d.relabelled {
+		byID = &graph.Builder{Nodes: d.Nodes, Labels: d.ids}
+	}
+	values, err := readPajekValues(ctx, stream, opt, func(vertex int, cell []byte) error { return t.add(byID, strconv.Itoa(vertex), cell) })
+	if _, fromZero := byID.Find("0"); err == nil && (values != d.Nodes || fromZero) {
+		return fmt.Errorf("%s has values for vertices 1 to %d, but %s has %s from %s on; a Pajek partition or vector goes with its own network",
+			stream.Name, values, d.name, words.Count(d.Nodes, "node"), words.Quote(byID.Labels.At(0)))
+	}
+	return err
+}
+
+func (d *draft) dateByTable(ctx context.Context, stream *source.Stream, opt Options, t *dating) error {
+	table, err := tabular.OpenStream(ctx, stream, opt.Encoding, tabular.Spec{MinWidth: 2, IsHeader: func(names []string) bool {
 		return firstOf(names, timeNames) >= 0 && !slices.ContainsFunc(names, tabular.IsNumber)
 	}})
 	if err != nil {
@@ -40,37 +93,24 @@ func (d *draft) readNodeTimes(ctx context.Context, opt Options) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", table.Name, err)
 	}
-	column, err := timecol.New(table.Column(timeColumn), opt.TimeFormat)
-	if err != nil {
+	if t.column, err = newTimeColumn(table, timeColumn, opt.TimeFormat); err != nil {
 		return err
 	}
-	var (
-		nodes     []uint32
-		times     []float64
-		strangers []string
-	)
-	err = table.Each(ctx, func(cells [][]byte) error {
-		t, err := column.Parse(cells[timeColumn])
-		if u, ok := d.Find(string(table.Text(cells[idColumn]))); ok {
-			nodes, times = append(nodes, u), append(times, t)
-		} else if len(strangers) < 3 {
-			strangers = append(strangers, words.Quote(string(cells[idColumn])))
-		}
-		return err
+	return table.Each(ctx, func(cells [][]byte) error {
+		return t.add(&d.Builder, string(table.Text(cells[idColumn])), cells[timeColumn])
 	})
-	if err != nil {
-		return err
+}
+
+// newTimeColumn prepares to read a column of a table, or none for -1.
+func newTimeColumn(table *tabular.Table, column int, format string) (*timecol.Column, error) {
+	if column < 0 {
+		return timecol.New(nil, format)
 	}
-	clock, err := column.Settle(times)
-	if err != nil {
-		return fmt.Errorf("%s: %w", table.Name, err)
+	sample := table.Column(column)
+	if format == "" && column < len(table.Header) {
+		format = timecol.FormatOf(table.Header[column], sample)
 	}
-	if d.timed && clock != d.Clock {
-		return fmt.Errorf("%s counts time in %v but %s in %v; give both in one unit, or name it with --time-format", table.Name, clock, d.name, d.Clock)
-	}
-	d.Clock = clock
-	d.setBirths(nodes, times)
-	return d.checkBirths(table.Name, strangers)
+	return timecol.New(sample, format)
 }
 
 func nodeTimeColumns(table *tabular.Table) (id, time int, err error) {

@@ -3,9 +3,11 @@ package graphio
 import (
 	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math/bits"
 	"slices"
+	"strconv"
 	"strings"
 	"unsafe"
 
@@ -20,13 +22,39 @@ import (
 // could account for, so that a few bytes cannot claim gigabytes.
 const maxIsolated = 50_000_000
 
-// number replaces the tokens in b by node numbers in the order of their ids,
-// and sets its labels. The ids below declared exist even if no edge has them.
-func (t *idTable) number(ctx context.Context, b *graph.Builder, declared int) error {
-	if declared < 0 || declared > maxIsolated+2*b.Records() {
-		return fmt.Errorf("declares %s nodes but lists %s; the limit is %s nodes without an edge", words.Int(declared), words.Count(b.Records(), "edge"), words.Int(maxIsolated))
+// An idRange is consecutive numeric ids that a header declares.
+type idRange struct{ first, count int }
+
+func (r idRange) end() int { return r.first + r.count }
+
+// parse returns the token of an id that must lie in r.
+func (r idRange) parse(cell []byte) (uint32, error) {
+	id, err := strconv.Atoi(string(cell))
+	if err != nil || id < r.first || id >= r.end() {
+		return 0, fmt.Errorf("%s is not a node number from %d to %d", words.Quote(string(cell)), r.first, r.end()-1)
 	}
-	var columns [][]uint32
+	return uint32(id), nil
+}
+
+// parseCount reads a number of nodes or links that a header declares.
+func parseCount(cell []byte) (int, error) {
+	n, err := strconv.ParseUint(string(cell), 10, 64)
+	switch {
+	case errors.Is(err, strconv.ErrSyntax):
+		return 0, fmt.Errorf("%s is not a count", words.Quote(string(cell)))
+	case n >= graph.MaxNodes:
+		return 0, fmt.Errorf("the count %s is over the limit of %s", words.Quote(string(cell)), words.Int(graph.MaxNodes-1))
+	}
+	return int(n), nil
+}
+
+// number replaces the tokens in b and in listed by node numbers in the order of
+// their ids, and sets the labels of b. Declared ids exist even if nothing has them.
+func (t *idTable) number(ctx context.Context, b *graph.Builder, declared idRange, listed []uint32) error {
+	if declared.count < 0 || declared.count > maxIsolated+2*b.Records()+len(listed) {
+		return fmt.Errorf("declares %s nodes but lists %s; the limit is %s nodes without an edge", words.Int(declared.count), words.Count(b.Records(), "edge"), words.Int(maxIsolated))
+	}
+	columns := [][]uint32{listed}
 	for _, batch := range b.Batches() {
 		columns = append(columns, batch.From, batch.To)
 	}
@@ -80,12 +108,12 @@ func (s *numberSet) list() []uint32 {
 
 // collectNumbers returns the set of numeric tokens. Ids so large that their
 // bitmap would outweigh the edges are moved to the table of texts.
-func (t *idTable) collectNumbers(ctx context.Context, columns [][]uint32, declared int) (*numberSet, error) {
+func (t *idTable) collectNumbers(ctx context.Context, columns [][]uint32, declared idRange) (*numberSet, error) {
 	limits, tokens := make([]int, len(columns)), 0
 	for _, column := range columns {
 		tokens += len(column)
 	}
-	most := max(declared, 1<<20+16*tokens)
+	most := max(declared.end(), 1<<20+16*tokens)
 	err := parallel.For(ctx, len(columns), func(_, c int) error {
 		top := int32(-1)
 		for _, token := range columns[c] {
@@ -99,13 +127,13 @@ func (t *idTable) collectNumbers(ctx context.Context, columns [][]uint32, declar
 	if err != nil {
 		return nil, err
 	}
-	s := &numberSet{limit: slices.Max(append(limits, declared))}
+	s := &numberSet{limit: slices.Max(append(limits, declared.end()))}
 	s.words, s.before = make([]uint64, s.limit/64+1), make([]uint32, s.limit/64+1)
-	for id := range declared {
+	for id := declared.first; id < declared.end(); id++ {
 		s.words[id/64] |= 1 << (id % 64)
 	}
 	for c, column := range columns {
-		if limits[c] <= declared {
+		if declared.first == 0 && limits[c] <= declared.count {
 			continue
 		}
 		for _, token := range column {

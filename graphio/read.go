@@ -8,18 +8,21 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"strconv"
+	"strings"
 
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/source"
-	"github.com/accrete/accrete/internal/tabular"
 )
 
 // Options says how to read a network. The zero value recognises the format,
 // the columns and the direction, and leaves weights unused. Errors name each
 // option by its flag in the accrete command.
 type Options struct {
-	Format     string // "edges" (cut by whitespace), "csv" or "tsv"
+	Format     string // one of [Formats]
+	Network    string // the name or number of a network, in a file or archive of several
+	IDs        bool   // name nodes by their ids even if they have labels
 	Encoding   string // of text with no byte order mark; empty means UTF-8
 	Columns    string // the role of each column, such as "_,source,target,weight,time"
 	Directed   bool
@@ -32,12 +35,8 @@ type Options struct {
 	Until      string // keep the network as it stood at the end of this time or period
 }
 
-var separators = map[string]byte{"": 0, "edges": tabular.Whitespace, "csv": ',', "tsv": '\t'}
-
 func (o Options) check() error {
-	switch _, known := separators[o.Format]; {
-	case !known:
-		return fault.Optionf("--from is %q, want edges, csv or tsv", o.Format)
+	switch {
 	case o.Directed && o.Undirected:
 		return fault.Optionf("--directed and --undirected contradict each other")
 	case o.Signed != "" && o.Signed != "positive" && o.Signed != "ignore":
@@ -47,6 +46,11 @@ func (o Options) check() error {
 }
 
 func (o Options) usesWeights() bool { return o.Weights == graph.Strength || o.Weights == graph.Length }
+
+// chooses reports whether to read the network at this position, from 1, in a file of several.
+func (o Options) chooses(position int, name string) bool {
+	return o.Network == "" && position == 1 || o.Network == strconv.Itoa(position) || o.Network != "" && strings.EqualFold(o.Network, name)
+}
 
 // ReadFile reads the network in a file, or on standard input if path is "-".
 // The file may be compressed with gzip, zstd or bzip2. It is parsed in
@@ -73,7 +77,11 @@ func read(ctx context.Context, stream *source.Stream, opt Options) (*graph.Netwo
 	if err := opt.check(); err != nil {
 		return nil, err
 	}
-	d, err := readEdgeList(ctx, stream, opt)
+	f, err := chooseFormat(stream, opt)
+	if err != nil {
+		return nil, err
+	}
+	d, err := f.read(ctx, stream, opt)
 	if err != nil {
 		return nil, err
 	}

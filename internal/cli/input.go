@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,7 +16,9 @@ import (
 // addReadFlags gives cmd the flags that say how to read a network.
 func addReadFlags(cmd *cobra.Command) *graphio.Options {
 	opt, flags := new(graphio.Options), cmd.Flags()
-	flags.StringVar(&opt.Format, "from", "", "the input's `FORMAT`, if it is not recognised: edges, csv or tsv")
+	flags.StringVar(&opt.Format, "from", "", "the input's `FORMAT`, if it is not recognised: "+strings.Join(graphio.Formats(), ", "))
+	flags.StringVar(&opt.Network, "network", "", "the `NAME` or number of the network to read, in a file or archive of several")
+	flags.BoolVar(&opt.IDs, "ids", false, "name nodes by their ids even if they have labels")
 	flags.StringVar(&opt.Columns, "columns", "", "the `ROLES` of the columns, such as _,source,target,weight,time")
 	flags.BoolVar(&opt.Directed, "directed", false, "links run from source to target")
 	flags.BoolVar(&opt.Undirected, "undirected", false, "links have no direction")

@@ -59,7 +59,7 @@ func Open(ctx context.Context, path string) (*Stream, error) {
 // gzip, zstd and bzip2 by their first bytes.
 func New(ctx context.Context, r io.Reader, name string, size int64) (*Stream, error) {
 	task := parallel.Begin(ctx, "reading", size)
-	s := &Stream{Reader: bufio.NewReaderSize(counted{r, task}, bufferSize), Name: name, closers: []func(){task.End}}
+	s := &Stream{Reader: bufio.NewReaderSize(&sticky{Reader: counted{r, task}}, bufferSize), Name: name, closers: []func(){task.End}}
 	if err := s.decompress(); err != nil {
 		s.Close()
 		return nil, named(name, err)
@@ -90,7 +90,7 @@ func (s *Stream) decompress() error {
 	default:
 		return nil
 	}
-	s.Reader = bufio.NewReaderSize(plain, bufferSize)
+	s.Reader = bufio.NewReaderSize(&sticky{Reader: plain}, bufferSize)
 	return nil
 }
 
@@ -104,6 +104,24 @@ func (s *Stream) Close() {
 // Text returns the stream as UTF-8. A byte order mark overrides the named
 // encoding. With neither, bytes pass unchanged and the reader must validate them.
 func (s *Stream) Text(encoding string) (io.Reader, error) {
+	decoder, err := newDecoder(encoding)
+	if err != nil {
+		return nil, err
+	}
+	return transform.NewReader(s, decoder), nil
+}
+
+// Head returns the start of [Stream.Text] without consuming it. Whatever goes
+// wrong is left for reading to report.
+func (s *Stream) Head(encoding string) []byte {
+	head, _ := s.Peek(bufferSize)
+	if decoder, err := newDecoder(encoding); err == nil {
+		head, _, _ = transform.Bytes(decoder, head)
+	}
+	return head
+}
+
+func newDecoder(encoding string) (transform.Transformer, error) {
 	decoder := transform.Transformer(transform.Nop)
 	if encoding != "" {
 		found, err := htmlindex.Get(encoding)
@@ -114,7 +132,7 @@ func (s *Stream) Text(encoding string) (io.Reader, error) {
 			decoder = found.NewDecoder()
 		}
 	}
-	return transform.NewReader(s, unicode.BOMOverride(decoder)), nil
+	return unicode.BOMOverride(decoder), nil
 }
 
 type counted struct {
@@ -126,6 +144,19 @@ func (c counted) Read(p []byte) (int, error) {
 	n, err := c.Reader.Read(p)
 	c.task.Add(n)
 	return n, err
+}
+
+// sticky repeats an error, which a peek at the stream would otherwise swallow.
+type sticky struct {
+	io.Reader
+	err error
+}
+
+func (s *sticky) Read(p []byte) (n int, err error) {
+	if s.err == nil {
+		n, s.err = s.Reader.Read(p)
+	}
+	return n, s.err
 }
 
 // unpacked words a decompressor's errors, and keeps a cut-off stream from

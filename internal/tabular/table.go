@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/accrete/accrete/internal/parallel"
+	"github.com/accrete/accrete/internal/source"
 )
 
 const (
@@ -41,6 +42,7 @@ type Table struct {
 	InnerComments int
 
 	dialect
+	stream  *source.Stream // nil unless the table owns it
 	input   io.Reader
 	pending []byte // read but not yet handed out
 	ended   bool

@@ -220,3 +220,13 @@ func swapDayAndMonth(value float64) float64 {
 	}
 	return seconds(time.Date(year, time.Month(date), int(month), 0, 0, 0, 0, time.UTC)) + (value - midnight)
 }
+
+// FormatOf returns the format that a column's name states, or "" if the name
+// is silent or the cells of the sample belie it.
+func FormatOf(name string, sample []string) string {
+	name = tabular.Name(name)
+	if len(sample) > 0 && tabular.IsNumber(sample[0]) && (name == "step" || name == "year" && !Looks(sample)) {
+		return name
+	}
+	return ""
+}

@@ -1,0 +1,281 @@
+package graphio
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/accrete/accrete/internal/source"
+	"github.com/accrete/accrete/internal/tabular"
+	"github.com/accrete/accrete/internal/words"
+)
+
+func init() {
+	register(format{name: "pajek", endings: []string{".net", ".paj"}, recognise: isPajek, read: readPajek})
+}
+
+var pajekOpening = regexp.MustCompile(`^\*(vertices\s+\d|(network|partition|vector)(\s|$))`)
+
+func isPajek(head []byte) bool {
+	lines := firstLines(head, 2)
+	opens := len(lines) > 0 && pajekOpening.MatchString(lines[0])
+	return opens || len(lines) > 1 && pajekOpening.MatchString(lines[1]) && strings.HasPrefix(lines[1], "*vertices")
+}
+
+// A pajekFile is a .net file or a .paj project being read.
+type pajekFile struct {
+	*collector
+	section  func(cells [][]byte) error // reads a line of the current section; nil skips it
+	networks []string                   // the names of those met so far
+	reading  bool                       // the chosen network is the current object
+	sized    bool                       // its *Vertices line has been read
+	matrix   *matrix
+	relation string // of the last section with links
+	merged   bool   // there are several relations
+	lists    bool   // some links come from other sections than *Matrix
+}
+
+func readPajek(ctx context.Context, stream *source.Stream, opt Options) (*draft, error) {
+	text, err := stream.Text(opt.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	p := &pajekFile{collector: newCollector(stream.Name, opt)}
+	err = tabular.Lines(ctx, stream.Name, text, func(cells [][]byte) error {
+		switch {
+		case len(cells[0]) > 0 && cells[0][0] == '*':
+			return p.startSection(strings.ToLower(string(cells[0][1:])), cells[1:])
+		case p.section == nil:
+			return nil
+		}
+		return p.section(cells)
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := p.matrix.checkFull(); err != nil {
+		return nil, fmt.Errorf("%s: %w", p.name, err)
+	}
+	if err := p.noteNetworks(p.networks, opt); err != nil {
+		return nil, err
+	}
+	if !p.sized {
+		return nil, fmt.Errorf("%s: holds no Pajek network; want a line such as *Vertices 34", p.name)
+	}
+	if p.merged {
+		p.remark("Merged the links of several relations.")
+	}
+	p.plain = p.plain && !p.lists
+	return p.done(ctx)
+}
+
+func (p *pajekFile) startSection(keyword string, args [][]byte) error {
+	if err := p.matrix.checkFull(); err != nil {
+		return err
+	}
+	p.section, p.matrix = nil, nil
+	switch keyword {
+	case "network":
+		p.startNetwork(string(bytes.Join(args, []byte(" "))))
+		return nil
+	case "partition", "vector", "permutation", "cluster", "hierarchy":
+		if p.reading = false; p.networks == nil {
+			p.networks = []string{}
+		}
+		return nil
+	case "vertices":
+		if p.networks == nil || p.reading && p.sized {
+			p.startNetwork("")
+		}
+	}
+	switch {
+	case !p.reading && p.networks != nil:
+		return nil
+	case keyword == "vertices":
+		return p.startVertices(args)
+	case !p.sized:
+		return fmt.Errorf("%s comes before *Vertices", words.Quote("*"+keyword))
+	}
+	return p.startLinks(keyword, args)
+}
+
+func (p *pajekFile) startNetwork(name string) {
+	p.networks = append(p.networks, name)
+	p.reading = !p.sized && p.opt.chooses(len(p.networks), name)
+}
+
+func (p *pajekFile) startVertices(args [][]byte) (err error) {
+	if len(args) == 0 {
+		return errors.New("*Vertices must give their number")
+	}
+	if p.numbered.count, err = parseCount(args[0]); err != nil {
+		return err
+	}
+	if len(args) > 1 && !bytes.HasPrefix(args[1], []byte("%")) {
+		if p.left, err = parseCount(args[1]); err != nil || p.left > p.numbered.count {
+			return fmt.Errorf("the first mode cannot have %s of %d vertices", words.Quote(string(args[1])), p.numbered.count)
+		}
+	}
+	p.numbered.first, p.sized, p.section = 1, true, p.readVertex
+	return nil
+}
+
+func (p *pajekFile) startLinks(keyword string, args [][]byte) error {
+	undirected := strings.HasPrefix(keyword, "edges")
+	switch keyword {
+	case "arcs", "edges":
+		p.section = func(cells [][]byte) error { return p.readLink(cells, undirected) }
+	case "arcslist", "edgeslist":
+		p.section = func(cells [][]byte) error { return p.readList(cells, undirected) }
+	case "matrix":
+		p.matrix, p.plain = newMatrix(p.collector, p.numbered.count, p.left), true
+		p.section = p.matrix.read
+	default:
+		return fmt.Errorf("cannot read the section %s; want *Arcs, *Edges, *Arcslist, *Edgeslist or *Matrix", words.Quote("*"+keyword))
+	}
+	if len(args) > 0 && bytes.HasPrefix(args[0], []byte(":")) {
+		p.merged = p.merged || p.relation != "" && p.relation != string(args[0])
+		p.relation = string(args[0])
+	}
+	if p.declared.reason == "" || undirected { // holds only if there are no links
+		p.declared = direction{directed: !undirected, reason: fileSaysSo}
+	}
+	return nil
+}
+
+func (p *pajekFile) readVertex(cells [][]byte) error {
+	u, err := p.numbered.parse(cells[0])
+	if err != nil {
+		return err
+	}
+	label, birth := "", math.NaN()
+	if len(cells) > 1 {
+		label = unescapeReferences(cells[1])
+		birth, err = p.timeAmong(cells[2:])
+	}
+	p.addNode(u, label, birth)
+	return err
+}
+
+func (p *pajekFile) readLink(cells [][]byte, undirected bool) (err error) {
+	if bytes.HasSuffix(cells[0], []byte(":")) { // the number of a relation
+		p.merged = p.merged || p.relation != "" && p.relation != string(cells[0])
+		p.relation, cells = string(cells[0]), cells[1:]
+	}
+	if len(cells) < 2 {
+		return fmt.Errorf("found %s, want two vertex numbers", words.Count(len(cells), "field"))
+	}
+	l := newLink()
+	l.undirected, p.lists = undirected, true
+	if l.from, err = p.numbered.parse(cells[0]); err != nil {
+		return err
+	}
+	if l.to, err = p.numbered.parse(cells[1]); err != nil {
+		return err
+	}
+	if len(cells) > 2 && len(cells[2]) > 0 && cells[2][0] <= '9' && cells[2][0] != '%' {
+		if l.weight, err = parseWeight(cells[2]); err != nil {
+			return err
+		}
+	}
+	if l.time, err = p.timeAmong(cells[2:]); err != nil {
+		return err
+	}
+	return p.addLink(l)
+}
+
+func (p *pajekFile) readList(cells [][]byte, undirected bool) (err error) {
+	l := newLink()
+	l.undirected, p.lists = undirected, true
+	if l.from, err = p.numbered.parse(cells[0]); err != nil {
+		return err
+	}
+	for _, cell := range cells[1:] {
+		if l.to, err = p.numbered.parse(bytes.TrimPrefix(cell, []byte("-"))); err != nil { // Pajek ignores the sign
+			return err
+		}
+		if err := p.addLink(l); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// timeAmong returns the start of a list of intervals such as [5-10,12-*], or
+// the value of a parameter such as "year 1997".
+func (p *pajekFile) timeAmong(cells [][]byte) (float64, error) {
+	for i, cell := range cells {
+		switch {
+		case len(cell) > 2 && cell[0] == '[' && cell[1]-'0' <= 9:
+			if end := bytes.IndexAny(cell, "-,]"); end > 0 {
+				return p.time(cell[1:end])
+			}
+		case i+1 < len(cells) && (string(cell) == "time" || string(cell) == "year" || string(cell) == "step"):
+			p.timeName = string(cell)
+			return p.time(cells[i+1])
+		}
+	}
+	return math.NaN(), nil
+}
+
+var characterReference = regexp.MustCompile(`&#\d{1,7};`)
+
+// unescapeReferences undoes Pajek's way to write a character by its number.
+func unescapeReferences(label []byte) string {
+	if bytes.IndexByte(label, '&') < 0 {
+		return string(label)
+	}
+	return characterReference.ReplaceAllStringFunc(string(label), func(reference string) string {
+		code, _ := strconv.ParseInt(reference[2:len(reference)-1], 10, 32)
+		return string(rune(code))
+	})
+}
+
+// readPajekValues reads the first partition or vector of a .clu, .vec or .paj
+// file, and calls visit on each value with the number of its vertex.
+func readPajekValues(ctx context.Context, stream *source.Stream, opt Options, visit func(vertex int, cell []byte) error) (declared int, err error) {
+	text, err := stream.Text(opt.Encoding)
+	if err != nil {
+		return 0, err
+	}
+	var object string
+	values, reading := 0, false
+	err = tabular.Lines(ctx, stream.Name, text, func(cells [][]byte) (err error) {
+		if bytes.HasPrefix(cells[0], []byte("*")) {
+			keyword := strings.ToLower(string(cells[0]))
+			if reading = keyword == "*vertices" && object != "*network" && values == 0 && len(cells) > 1; reading {
+				declared, err = parseCount(cells[1])
+			}
+			object = keyword
+			return err
+		}
+		if !reading {
+			return nil
+		}
+		if len(cells) > 1 {
+			return fmt.Errorf("found %d fields, want one value for each vertex", len(cells))
+		}
+		if values++; isPajekMissing(cells[0]) {
+			return nil
+		}
+		return visit(values, cells[0])
+	})
+	if err == nil && values != declared {
+		err = fmt.Errorf("%s: declares %s but holds %s", stream.Name, words.Count(declared, "value"), words.Int(values))
+	}
+	return declared, err
+}
+
+// isPajekMissing knows the codes of unknown values, from old versions and new.
+func isPajekMissing(cell []byte) bool {
+	switch whole, _, _ := bytes.Cut(cell, []byte(".")); string(whole) {
+	case "9999997", "9999998", "9999999", "999999997", "999999998", "999999999":
+		return true
+	}
+	return false
+}
