@@ -3,40 +3,52 @@ package model
 import (
 	"context"
 	"math"
-
-	"github.com/accrete/accrete/internal/random"
 )
 
 func init() { registry = append(registry, func() Model { return &BarabasiAlbert{Links: 3} }) }
 
 // BarabasiAlbert is the model of Barabási and Albert (1999). It starts from a
-// clique on ⌈Links⌉+1 nodes.
+// clique on ⌈Links⌉+1 nodes. Its directed form is [Price] with Offset = Links.
 type BarabasiAlbert struct {
 	Links float64 // mean edges made by a newcomer
+}
+
+const mostLinks = 1e9
+
+func meanLinks(links *float64) *Param {
+	return number("links", "mean links per newcomer, c", links, between(1, mostLinks))
 }
 
 // Declare implements [Model].
 func (m *BarabasiAlbert) Declare() Declaration {
 	return Declaration{
-		Name: "ba", Title: "Barabási–Albert preferential attachment",
-		Rule:   "Each newcomer joins earlier nodes, picked in proportion to degree.",
-		Params: []*Param{{Name: "links", Usage: "mean links per newcomer", value: &m.Links, least: 1}},
+		Name: "ba", Title: "Barabási–Albert preferential attachment", Takes: takesAll,
+		Rule: "Each newcomer joins c earlier nodes, picked in proportion to degree. Growth begins from a clique on ⌈c⌉ + 1 nodes. " +
+			"The directed form picks in proportion to in-degree plus c.",
+		Law:    "p(k) = 2c(c+1) / (k(k+1)(k+2)) from k = c, a power law with exponent 3.",
+		Source: "Barabási and Albert (1999)", Example: "--links 3",
+		Params: []*Param{meanLinks(&m.Links)},
 	}
+}
+
+func (m *BarabasiAlbert) rule(opt Options) linear {
+	if opt.Directed {
+		return linear{links: m.Links, offset: m.Links}
+	}
+	return linear{links: m.Links}
 }
 
 // Law implements [Model]. For whole c it is 2c(c+1)/(k(k+1)(k+2)).
-func (m *BarabasiAlbert) Law() Law {
-	return BornWith(m.Links, func(c int) Law { return Waring{A: float64(c), S: 2, Shift: c} })
+func (m *BarabasiAlbert) Law(opt Options) Law { return m.rule(opt).law(opt.Directed) }
+
+func (m *BarabasiAlbert) predict(t *Theory, opt Options) {
+	m.rule(opt).predict(t, opt)
+	if c, n := m.Links, float64(opt.Nodes); !opt.Directed {
+		t.curve("mean_field", "2c²/k³, which stays low by the factor c/(c+1)", MeanField, func(k int) float64 { return 2 * c * c / math.Pow(float64(k), 3) })
+		t.addAtSize("transitivity", (c-1)*math.Pow(math.Log(n), 2)/(8*n), Asymptotic, "(c-1)(ln n)²/8n, which vanishes")
+	}
 }
 
-func (m *BarabasiAlbert) check(opt Options) error { return checkSize(opt.Nodes, m.Links, 2) }
-
-func (m *BarabasiAlbert) grow(ctx context.Context, opt Options, sink Sink) error {
-	g, founders := newGrowth(opt, m.Links, 2), int(math.Ceil(m.Links))+1
-	for u := range uint32(founders) {
-		for v := range u {
-			g.link(u, v)
-		}
-	}
-	return g.run(ctx, founders, sink, func(r *random.Stream, _, ends int) uint32 { return g.ends[r.Below(uint64(ends))] })
+func (m *BarabasiAlbert) prepare(_ context.Context, opt Options) (process, error) {
+	return m.rule(opt).prepare(opt)
 }

@@ -2,118 +2,140 @@
 //
 // A model is a struct of parameters, declared once in its own file. Nodes are
 // numbered in order of birth, and a directed edge runs from the newer node to
-// the older.
+// the older. [Grow] returns a network, [Stream] passes on its edges as they are
+// made, and [Predict] says what theory expects of it.
 package model
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"math"
-	"strconv"
+	"slices"
 
-	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
+	"github.com/accrete/accrete/internal/words"
 )
 
-// A Model is a growth rule with its parameters.
+// A Model is a rule for making a network, with its parameters.
 type Model interface {
 	// Declare describes the model. Its parameters are bound to the model's fields.
 	Declare() Declaration
-	// Law returns the limiting distribution of degree, or of in-degree if directed.
-	Law() Law
+	// Law returns the distribution of degree, or of in-degree if the network is
+	// directed, or nil if none is known. The parameters must be in range.
+	Law(opt Options) Law
 
-	check(opt Options) error
-	grow(ctx context.Context, opt Options, sink Sink) error
+	// predict fills in all of a theory but its law.
+	predict(t *Theory, opt Options)
+	// prepare checks what the declared ranges cannot, and returns the work to do.
+	prepare(ctx context.Context, opt Options) (process, error)
 }
 
 // A Declaration is what the commands, the help and the docs know of a model.
 type Declaration struct {
-	Name, Title, Rule string
-	Directed          bool
-	Params            []*Param
+	Name, Title string
+	Family      Family
+	Rule        string // the process, in sentences
+	Law         string // the law of degrees, in sentences
+	Source      string
+	Example     string // flags that show the model at work
+	Directed    bool
+	Nodes       int // a customary size; 0 means 1000
+	Takes       Feature
+	Params      []*Param
 }
 
-// A Param is a parameter with its range. It is a command-line flag as it stands.
-type Param struct {
-	Name, Usage string
+// A Family is a heading under which models are listed.
+type Family int
 
-	value *float64
-	least float64
-	above bool // the least value itself is out of range
+// The families.
+const (
+	Preferential Family = iota
+	Local
+	Ageing
+	Optimisation
+	Other
+	Baseline
+)
+
+func (f Family) String() string {
+	return [...]string{"Preferential attachment", "Local rules", "Ageing", "Optimisation", "Other processes", "Baselines"}[f]
 }
 
-// Range says in words which values are allowed.
-func (p *Param) Range() string {
-	if p.above {
-		return fmt.Sprintf("more than %v", p.least)
+// A Feature is a set of the [Options] that only some models take.
+type Feature int
+
+// The features.
+const (
+	TakesStart    Feature = 1 << iota // grows on from Options.Start
+	TakesMulti                        // can repeat targets
+	TakesDirected                     // is undirected, with a directed form
+	TakesLinks                        // follows Options.Links
+	Reshuffles                        // keeps the nodes and direction of Options.Start, and none of its edges as they are
+
+	takesAll = TakesStart | TakesMulti | TakesDirected | TakesLinks
+)
+
+// Has reports whether f holds any of the given features.
+func (f Feature) Has(features Feature) bool { return f&features != 0 }
+
+// Param returns the parameter with the given name.
+func (d Declaration) Param(name string) (*Param, error) {
+	var names []string
+	for _, param := range d.Params {
+		if param.Name == name {
+			return param, nil
+		}
+		names = append(names, param.Name)
 	}
-	return fmt.Sprintf("at least %v", p.least)
+	return nil, fault.Optionf("%s has no parameter %s; it has %s", d.Name, words.Quote(name), words.List(names, "and"))
 }
 
-func (p *Param) String() string { return strconv.FormatFloat(*p.value, 'g', -1, 64) }
-
-// Type names the kind of value in a command's help.
-func (*Param) Type() string { return "X" }
-
-// Set parses a value.
-func (p *Param) Set(text string) (err error) {
-	if *p.value, err = strconv.ParseFloat(text, 64); err != nil {
-		return fault.Optionf("want a number, %s", p.Range())
+// Flags returns the parameters as the command takes them, without unset files.
+func (d Declaration) Flags() []string {
+	var flags []string
+	for _, param := range d.Params {
+		if value := param.String(); value != "" {
+			flags = append(flags, "--"+param.Name, value)
+		}
 	}
-	return nil
-}
-
-func (p *Param) check() error {
-	if x := *p.value; !(x > p.least || x == p.least && !p.above) || math.IsInf(x, 0) {
-		return fault.Optionf("--%s is %v, want a finite number, %s", p.Name, x, p.Range())
-	}
-	return nil
+	return flags
 }
 
 // registry is filled by the init function of each model's file.
 var registry []func() Model
 
-// All returns every model, with its textbook parameters.
+// All returns every model with its textbook parameters, by family and name.
 func All() []Model {
 	models := make([]Model, len(registry))
 	for i, textbook := range registry {
 		models[i] = textbook()
 	}
+	slices.SortFunc(models, func(a, b Model) int {
+		x, y := a.Declare(), b.Declare()
+		return cmp.Or(cmp.Compare(x.Family, y.Family), cmp.Compare(x.Name, y.Name))
+	})
 	return models
 }
 
-// Options says how much to grow.
-type Options struct {
-	Nodes int
-	Seed  uint64 // equal seeds give equal graphs; 0 is a seed like any other
-}
-
-// A Sink receives edges in order of birth. The batch is valid only during the call.
-type Sink func(graph.Batch) error
-
-// Check returns the error that growing m would give, without doing the work.
-func Check(m Model, opt Options) error {
-	for _, param := range m.Declare().Params {
-		if err := param.check(); err != nil {
-			return err
+// New returns the named model with its textbook parameters.
+func New(name string) (Model, error) {
+	var names []string
+	for _, m := range All() {
+		if m.Declare().Name == name {
+			return m, nil
 		}
+		names = append(names, m.Declare().Name)
 	}
-	return m.check(opt)
+	return nil, fault.Optionf("there is no model %s; want %s", words.Quote(name), words.List(names, "or"))
 }
 
-// Stream grows a network and passes its edges to sink.
-func Stream(ctx context.Context, m Model, opt Options, sink Sink) error {
-	if err := Check(m, opt); err != nil {
+// Set parses a value for the named parameter of m, as its flag would.
+func Set(m Model, name, value string) error {
+	param, err := m.Declare().Param(name)
+	if err != nil {
 		return err
 	}
-	return m.grow(ctx, opt, sink)
-}
-
-// Grow returns a network grown by m.
-func Grow(ctx context.Context, m Model, opt Options) (*graph.Network, error) {
-	b := graph.Builder{Nodes: opt.Nodes, Directed: m.Declare().Directed}
-	if err := Stream(ctx, m, opt, func(batch graph.Batch) error { b.Add(batch); return nil }); err != nil {
-		return nil, err
+	if err := param.Set(value); err != nil {
+		return fault.Optionf("--%s is %s, %w", name, words.Quote(value), err)
 	}
-	return b.Build(ctx)
+	return param.check()
 }

@@ -1,11 +1,6 @@
 package model
 
-import (
-	"context"
-	"math"
-
-	"github.com/accrete/accrete/internal/random"
-)
+import "context"
 
 func init() { registry = append(registry, func() Model { return &Price{Links: 3, Offset: 1} }) }
 
@@ -18,26 +13,24 @@ type Price struct {
 // Declare implements [Model].
 func (m *Price) Declare() Declaration {
 	return Declaration{
-		Name: "price", Title: "Price's citation network", Directed: true,
-		Rule: "Each newcomer cites earlier nodes, picked in proportion to in-degree plus an offset.",
+		Name: "price", Title: "Price's citation network", Directed: true, Takes: TakesStart | TakesMulti | TakesLinks,
+		Rule:   "Each newcomer cites c earlier nodes, picked in proportion to in-degree plus an offset a. Growth begins from ⌈c⌉ nodes with no links.",
+		Law:    "In-degree follows Y(a, 1 + a/c), a power law with exponent 2 + a/c.",
+		Source: "Price (1976)", Example: "--links 3 --offset 1.5",
 		Params: []*Param{
-			{Name: "links", Usage: "mean links per newcomer", value: &m.Links, above: true},
-			{Name: "offset", Usage: "the appeal of an uncited node", value: &m.Offset, above: true},
+			number("links", "mean links per newcomer, c", &m.Links, above(0).upTo(mostLinks)),
+			number("offset", "the appeal of an uncited node, a", &m.Offset, above(0)),
 		},
 	}
 }
 
+func (m *Price) rule() linear { return linear{links: m.Links, offset: m.Offset} }
+
 // Law implements [Model]. The exponent is 2 + Offset/Links.
-func (m *Price) Law() Law { return Waring{A: m.Offset, S: 1 + m.Offset/m.Links} }
+func (m *Price) Law(Options) Law { return m.rule().law(true) }
 
-func (m *Price) check(opt Options) error { return checkSize(opt.Nodes, m.Links, 1) }
+func (m *Price) predict(t *Theory, opt Options) { m.rule().predict(t, opt) }
 
-func (m *Price) grow(ctx context.Context, opt Options, sink Sink) error {
-	g := newGrowth(opt, m.Links, 1)
-	return g.run(ctx, int(math.Ceil(m.Links)), sink, func(r *random.Stream, nodes, edges int) uint32 {
-		if r.Float64()*(float64(edges)+m.Offset*float64(nodes)) < float64(edges) {
-			return g.ends[r.Below(uint64(edges))]
-		}
-		return uint32(r.Below(uint64(nodes)))
-	})
+func (m *Price) prepare(_ context.Context, opt Options) (process, error) {
+	return m.rule().prepare(opt)
 }

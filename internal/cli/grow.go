@@ -52,7 +52,7 @@ func growModelCommand(a *app, m model.Model) *cobra.Command {
 }
 
 func (a *app) grow(ctx context.Context, w io.Writer, m model.Model, opt model.Options) error {
-	if err := model.Check(m, opt); err != nil {
+	if _, err := model.Prepare(ctx, m, opt); err != nil {
 		return err
 	}
 	about := m.Declare()

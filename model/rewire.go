@@ -1,0 +1,106 @@
+package model
+
+import (
+	"context"
+	"math"
+
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/fault"
+)
+
+func init() { registry = append(registry, func() Model { return &Rewire{Swaps: defaultSwaps} }) }
+
+const defaultSwaps = 10
+
+// Rewire shuffles the edges of Options.Start and keeps every degree, in and out.
+// In the long run it is uniform over the simple graphs with those degrees.
+type Rewire struct {
+	Swaps float64 // proposals per edge
+}
+
+// Rewired returns a random graph with the degrees and labels of g, after ten
+// proposals per edge. It has no weights.
+func Rewired(ctx context.Context, g *graph.Graph, seed uint64) (*graph.Graph, error) {
+	net, err := Grow(ctx, &Rewire{Swaps: defaultSwaps}, Options{Start: g, Seed: seed})
+	if err != nil {
+		return nil, err
+	}
+	return net.Graph, nil
+}
+
+// Declare implements [Model].
+func (m *Rewire) Declare() Declaration {
+	return Declaration{
+		Name: "rewire", Title: "Degree-preserving rewiring", Family: Baseline, Takes: Reshuffles,
+		Rule: "Two edges of the given network swap ends, unless that makes a loop or a repeat; a refusal counts as a step, which keeps the result uniform. " +
+			"With direction, two edges in a row that lie on a directed triangle reverse it.",
+		Law:    "Every node keeps its degree, in and out.",
+		Source: "Maslov and Sneppen (2002); Fosdick, Larremore, Nishimura and Ugander (2018)", Example: "--start network.txt",
+		Params: []*Param{number("swaps", "proposals per edge", &m.Swaps, between(0, 1e6))},
+	}
+}
+
+// Law implements [Model]. It is the degrees of opt.Start.
+func (m *Rewire) Law(opt Options) Law {
+	if opt.Start == nil {
+		return nil
+	}
+	return observed(opt.Start.Degrees(graph.In))
+}
+
+func (m *Rewire) predict(t *Theory, _ Options) {
+	t.Basis, t.Formula = Exact, "the degrees of the given network"
+}
+
+func (m *Rewire) prepare(_ context.Context, opt Options) (process, error) {
+	if opt.Start == nil {
+		return process{}, fault.Optionf("rewire needs a network; name it with --start FILE")
+	}
+	size := opt.Start.Edges()
+	return process{edges: float64(size), bytes: 40 * float64(size), grow: func(r *run) {
+		r.traits.given = r.Nodes
+		edges := make([]edge, 0, size)
+		for from, to := range edgesOf(opt.Start) {
+			edges = append(edges, edge{from, to})
+		}
+		r.rewire(edges, m.Swaps)
+		for _, e := range edges {
+			r.link(e.from, e.to)
+		}
+	}}, nil
+}
+
+// rewire makes the given number of proposals per edge on a simple graph.
+func (r *run) rewire(edges []edge, swaps float64) {
+	set := newEdgeSet(len(edges), r.Directed)
+	for i, e := range edges {
+		set.add(e, uint32(i))
+	}
+	replace := func(i uint32, e edge) {
+		set.remove(edges[i])
+		set.add(e, i)
+		edges[i] = e
+	}
+	// Drawing one edge twice is a step too, or the chain could have a period.
+	for range r.steps(0, int(math.Ceil(swaps*float64(len(edges))))) {
+		i, j := r.anyBelow(uint32(len(edges))), r.anyBelow(uint32(len(edges)))
+		first, second := edges[i], edges[j]
+		if !r.Directed && r.rng.Uint64()&1 == 0 {
+			second = second.reversed()
+		}
+		if r.Directed && first.to == second.from {
+			third := edge{second.to, first.from}
+			if k, closed := set.find(third); closed && !set.has(first.reversed()) && !set.has(second.reversed()) && !set.has(third.reversed()) {
+				replace(i, first.reversed())
+				replace(j, second.reversed())
+				replace(k, third.reversed())
+			}
+			continue
+		}
+		first.to, second.to = second.to, first.to
+		if i != j && first.from != first.to && second.from != second.to && !set.has(first) && !set.has(second) {
+			replace(i, first)
+			replace(j, second)
+		}
+	}
+}

@@ -1,0 +1,213 @@
+package model
+
+import (
+	"math"
+
+	"github.com/accrete/accrete/internal/memory"
+	"github.com/accrete/accrete/internal/parallel"
+	"github.com/accrete/accrete/internal/random"
+)
+
+// slots follows a [linear] rule from its usual founders, with every draw keyed
+// by position. Each newcomer has ⌈links⌉ slots for its links, numbered from 0
+// over all newcomers; if links is not whole, its last slot may be void.
+//
+// The draw of a slot is a node, or an earlier slot whose target it shares. It
+// depends on the seed and the slot alone, so where repeats are allowed any
+// target can be found with no memory, by following draws back to a node
+// (Sanders and Schulz 2016). Here a table of targets cuts that short.
+type slots struct {
+	linear
+	founders, width uint64
+	nodeWeight      float64 // a node's weight apart from its in-links, were no slot void
+	directed        bool
+	fractional      bool
+	draws, voids    random.Stream
+}
+
+// A pointer is a node, or a slot if it has the bit toSlot.
+type pointer uint64
+
+const toSlot pointer = 1 << 63
+
+func newSlots(l linear, opt Options, founders int) *slots {
+	root, width := random.New(opt.Seed), math.Ceil(l.links)
+	s := &slots{
+		linear: l, founders: uint64(founders), width: uint64(width), nodeWeight: width,
+		directed: opt.Directed, fractional: width != l.links, draws: root.At(0), voids: root.At(1),
+	}
+	if s.directed {
+		s.nodeWeight = l.offset
+	}
+	return s
+}
+
+// linksOf returns the number of links of u. A founder in a clique has width.
+func (s *slots) linksOf(u uint64) uint64 {
+	if s.fractional && u >= s.founders {
+		if r := s.voids.At(u); r.Float64() < float64(s.width)-s.links {
+			return s.width - 1
+		}
+	}
+	return s.width
+}
+
+// slotChance returns the slots before those of u, and their share of all weight.
+func (s *slots) slotChance(u uint64) (earlier uint64, chance float64) {
+	if earlier = (u - s.founders) * s.width; earlier == 0 {
+		return 0, 0
+	}
+	weight := float64(int64(earlier))
+	// The conversion forbids a fused multiply-add, which would differ between machines.
+	return earlier, weight / (weight + float64(s.nodeWeight*float64(int64(u))))
+}
+
+// coin returns the threshold under which 63 random bits fall with the given chance.
+func coin(chance float64) uint64 { return uint64(int64(chance*(1<<62))) << 1 }
+
+// slotOrNode picks one of the earlier slots if a coin falls under threshold, or
+// else one of the nodes. It has no branch, since none could be predicted.
+func slotOrNode(r *random.Stream, threshold, earlier, nodes uint64) pointer {
+	isSlot := uint64(int64(r.Uint64()>>1-threshold) >> 63)
+	return pointer(r.Below(nodes^(nodes^earlier)&isSlot) | isSlot&uint64(toSlot))
+}
+
+// draw returns the next pick for newcomer u from the stream of one of its slots.
+func (s *slots) draw(r *random.Stream, u uint64) pointer {
+	earlier, chance := s.slotChance(u)
+	if !s.fractional {
+		return slotOrNode(r, coin((1-s.share)*chance), earlier, u)
+	}
+	if r.Float64() >= s.share {
+		// Void slots are redrawn, at either end of their edge. Only links and an
+		// offset both far below 1 come near the bound.
+		for range 1 << 24 {
+			p := slotOrNode(r, coin(chance), earlier, u)
+			if slot := uint64(p &^ toSlot); p&toSlot != 0 {
+				if slot%s.width < s.linksOf(s.founders+slot/s.width) {
+					return p
+				}
+			} else if s.directed || r.Below(s.width) < s.linksOf(uint64(p)) {
+				return p
+			}
+		}
+	}
+	return pointer(r.Below(u))
+}
+
+// drawAll sets the first draw of each slot of the newcomers from first on.
+func (s *slots) drawAll(pointers []pointer, first uint64) {
+	draws, width := s.draws, s.width
+	for u := first; len(pointers) > 0; u, pointers = u+1, pointers[width:] {
+		earlier, chance := s.slotChance(u)
+		own := pointers[:width]
+		if s.fractional {
+			for i := range s.linksOf(u) {
+				r := draws.At(earlier + i)
+				own[i] = s.draw(&r, u)
+			}
+			continue
+		}
+		threshold := coin((1 - s.share) * chance)
+		for i := range own {
+			r := draws.At(earlier + uint64(i))
+			own[i] = slotOrNode(&r, threshold, earlier, u)
+		}
+	}
+}
+
+// in returns the node that p stands for, given the targets of the slots.
+func (p pointer) in(table []uint32) uint32 {
+	isSlot := uint64(int64(p) >> 63)
+	return uint32(p)&^uint32(isSlot) | table[uint64(p&^toSlot)&isSlot]&uint32(isSlot)
+}
+
+// grow works a chunk of newcomers at a time: first all draws, then all lookups,
+// whose cache misses overlap, and last the few that must be done again.
+func (s *slots) grow(r *run) {
+	nodes, width := uint64(r.Nodes), s.width
+	table := memory.Make[uint32](int((nodes - s.founders) * width))
+	defer memory.Release(table)
+	chunk := max(1, 2048/width)
+	pointers := make([]pointer, chunk*width)
+	task := parallel.Begin(r.ctx, "growing", int64(nodes-s.founders))
+	defer task.End()
+	var picked targets
+	for first := s.founders; first < nodes && r.alive(); first += chunk {
+		end, base := min(nodes, first+chunk), (first-s.founders)*width
+		pointers = pointers[:(end-first)*width]
+		s.drawAll(pointers, first)
+		found := table[base:][:len(pointers)]
+		for i, p := range pointers {
+			found[i] = p.in(table)
+		}
+		for u, at := first, uint64(0); u < end; u, at = u+1, at+width {
+			own := found[at : at+s.linksOf(u)]
+			if !r.Multi && needsCare(own, pointers[at:], toSlot|pointer(base)) {
+				s.makeDistinct(own, u, table, &picked)
+			}
+		}
+		s.emit(r, found, first, end)
+		task.Add(int(end - first))
+	}
+}
+
+// needsCare reports whether one newcomer's targets may hold a repeat, or come
+// from a recent slot, whose target may have changed since the lookup.
+func needsCare(own []uint32, pointers []pointer, recent pointer) bool {
+	if len(own) > shortList {
+		return true
+	}
+	for i, v := range own {
+		if pointers[i] >= recent {
+			return true
+		}
+		for _, w := range own[:i] {
+			if v == w {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// makeDistinct draws the targets of u again from their streams, past any repeats.
+func (s *slots) makeDistinct(own []uint32, u uint64, table []uint32, picked *targets) {
+	picked.reset()
+	for i := range own {
+		r := s.draws.At((u-s.founders)*s.width + uint64(i))
+		v := s.draw(&r, u).in(table)
+		for redraws := 0; picked.has(v); redraws++ {
+			if redraws < redrawLimit(i) {
+				v = s.draw(&r, u).in(table)
+			} else {
+				v = uint32(r.Below(u))
+			}
+		}
+		own[i] = v
+		picked.add(v)
+	}
+}
+
+// emit records the links of the newcomers from first to before end.
+func (s *slots) emit(r *run, found []uint32, first, end uint64) {
+	if r.Times || s.fractional {
+		for u := first; u < end; u, found = u+1, found[s.width:] {
+			r.now = float64(u)
+			for _, v := range found[:s.linksOf(u)] {
+				r.link(uint32(u), v)
+			}
+		}
+		return
+	}
+	from := r.batch.From
+	for u := first; u < end; u++ {
+		for range s.width {
+			from = append(from, uint32(u))
+		}
+	}
+	r.batch.From, r.batch.To = from, append(r.batch.To, found...)
+	if len(from) >= batchSize {
+		r.flush()
+	}
+}
