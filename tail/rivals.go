@@ -1,0 +1,299 @@
+package tail
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/integrate/quad"
+	"gonum.org/v1/gonum/mathext"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/accrete/accrete/internal/numeric"
+	"github.com/accrete/accrete/internal/parallel"
+)
+
+// The rival laws, and the outcomes of a comparison besides a rival's own name.
+const (
+	Exponential = "exponential"
+	Lognormal   = "lognormal"
+	Stretched   = "stretched_exponential"
+	Cutoff      = "cutoff"
+	Poisson     = "poisson"
+
+	PowerLaw  = "power_law"
+	Undecided = "undecided"
+)
+
+// level is the p-value under which a test decides, as in Clauset, Shalizi and Newman.
+const level = 0.1
+
+// A Rival is another law, fitted to the same tail and compared with the power law.
+type Rival struct {
+	Name string `json:"name"`
+	// LogRatio is the log-likelihood of the power law less that of the rival.
+	LogRatio float64 `json:"log_ratio"`
+	// Statistic is Vuong's normalised ratio. For the cutoff, which contains the
+	// power law, it is LogRatio itself, and P refers twice that to χ²(1).
+	Statistic  float64            `json:"statistic"`
+	P          float64            `json:"p"`
+	Favours    string             `json:"favours"` // [PowerLaw], [Undecided] or the rival's name
+	Parameters map[string]float64 `json:"parameters"`
+}
+
+// A contest fits rivals to a tail.
+type contest struct {
+	*Sample
+	law              powerLaw
+	discrete         bool
+	logs             []float64 // ln(x/xmin)
+	meanLog, meanGap float64   // the means of ln(x/xmin) and of x-xmin
+}
+
+// An entrant is a fitted rival.
+type entrant struct {
+	logDensity func(i int) float64 // at value i
+	parameters map[string]float64
+	collapsed  bool // the search ended where the rival becomes a power law
+}
+
+func (p *problem) rivals(ctx context.Context) ([]Rival, error) {
+	c := &contest{Sample: p.sample.from(p.law.xmin), law: p.law, discrete: p.data.discrete}
+	for i, x := range c.Values {
+		c.logs = append(c.logs, math.Log(x/c.law.xmin))
+		c.meanLog += c.Counts[i] / c.law.n * c.logs[i]
+		c.meanGap += c.Counts[i] / c.law.n * (x - c.law.xmin)
+	}
+	names := []string{Exponential, Lognormal, Stretched, Cutoff}
+	fits := []func() entrant{c.exponential, c.lognormal, c.stretched, c.cutoff}
+	if c.discrete {
+		names, fits = append(names, Poisson), append(fits, c.poisson)
+	}
+	rivals := make([]Rival, len(names))
+	return rivals, parallel.For(ctx, len(names), func(_, i int) error {
+		rivals[i] = c.compare(names[i], fits[i]())
+		return nil
+	})
+}
+
+// compare is the test of Vuong (1989).
+func (c *contest) compare(name string, e entrant) Rival {
+	ratios, power := make([]float64, len(c.Values)), c.law.logDensity(c.discrete)
+	for i, x := range c.Values {
+		ratios[i] = power(x) - e.logDensity(i)
+	}
+	mean, sd := stat.PopMeanStdDev(ratios, c.Counts)
+	r := Rival{Name: name, LogRatio: mean * c.law.n, Favours: Undecided, Parameters: e.parameters}
+	switch {
+	case name == Cutoff:
+		r.LogRatio = min(0, r.LogRatio)
+		r.Statistic, r.P = r.LogRatio, math.Erfc(math.Sqrt(-r.LogRatio))
+	case e.collapsed:
+		r.P = 1
+	default:
+		r.Statistic = mean / sd * math.Sqrt(c.law.n)
+		r.P = math.Erfc(math.Abs(r.Statistic) / math.Sqrt2)
+	}
+	if r.P < level {
+		if r.Favours = name; r.LogRatio > 0 {
+			r.Favours = PowerLaw
+		}
+	}
+	return r
+}
+
+func (c *contest) logLikelihood(logDensity func(i int) float64) (sum float64) {
+	for i, count := range c.Counts {
+		sum += count * logDensity(i)
+	}
+	return sum
+}
+
+func (c *contest) exponential() entrant {
+	rate := 1 / c.meanGap
+	top := math.Log(rate)
+	if c.discrete {
+		rate, top = math.Log1p(1/c.meanGap), -math.Log1p(c.meanGap)
+	}
+	return entrant{
+		logDensity: func(i int) float64 { return top - rate*(c.Values[i]-c.law.xmin) },
+		parameters: map[string]float64{"rate": rate},
+	}
+}
+
+// onTail returns the log density of a continuous law cut to the tail, rounded
+// to whole numbers if the data are. The law is given in t = ln(x/xmin), by its
+// log ccdf and log density.
+func (c *contest) onTail(logCCDF, logDensity func(t float64) float64) func(i int) float64 {
+	const smooth = 1e4 // from where a unit's mass equals the density, and the difference would cancel
+	xmin, start := c.law.xmin, 0.0
+	if c.discrete {
+		start = math.Log1p(-0.5 / xmin)
+	}
+	norm, logXmin := logCCDF(start), math.Log(xmin)
+	return func(i int) float64 {
+		if x := c.Values[i]; c.discrete && x < smooth {
+			from, to := logCCDF(math.Log((x-0.5)/xmin)), logCCDF(math.Log((x+0.5)/xmin))
+			return from + logOneLess(to-from) - norm
+		}
+		return logDensity(c.logs[i]) - c.logs[i] - logXmin - norm
+	}
+}
+
+// logOneLess returns ln(1 - e^x) for x < 0.
+func logOneLess(x float64) float64 { return math.Log(-math.Expm1(x)) }
+
+// logNormalCCDF returns ln P(Z > z) for a standard normal Z.
+func logNormalCCDF(z float64) float64 {
+	if z < 30 {
+		return math.Log(math.Erfc(z/math.Sqrt2) / 2)
+	}
+	w := 1 / (z * z)
+	return -z*z/2 - math.Log(z*math.Sqrt(2*math.Pi)) + math.Log1p(w*(-1+w*(3-15*w)))
+}
+
+// maximize2 maximises f over a box, by a search in y inside one in x.
+func maximize2(f func(x, y float64) float64, x, y Interval, tolerance float64) (bestX, bestY, peak float64) {
+	inner := func(x float64) (float64, float64) {
+		return maximize(func(y float64) float64 { return f(x, y) }, y, tolerance/10)
+	}
+	bestX, _ = maximize(func(x float64) float64 { _, peak := inner(x); return peak }, x, tolerance)
+	bestY, peak = inner(bestX)
+	return bestX, bestY, peak
+}
+
+// maximize is [numeric.Maximize] for a likelihood that may underflow.
+func maximize(f func(float64) float64, within Interval, tolerance float64) (x, peak float64) {
+	return numeric.Maximize(func(x float64) float64 {
+		if y := f(x); y > -1e300 {
+			return y
+		}
+		return -1e300
+	}, within.Low, within.High, tolerance)
+}
+
+// lognormal searches over σ and over the slope of the log density at the mean
+// of the tail, in units that keep the power-law limit σ → ∞ at a fixed slope.
+func (c *contest) lognormal() entrant {
+	scale := max(c.meanLog, stat.PopStdDev(c.logs, c.Counts))
+	shape := func(logWidth, slope float64) (mu, sigma float64) {
+		sigma = scale * math.Exp(logWidth)
+		return c.meanLog - slope/scale*sigma*sigma, sigma
+	}
+	law := func(mu, sigma float64) func(int) float64 {
+		top := -math.Log(sigma * math.Sqrt(2*math.Pi))
+		return c.onTail(
+			func(t float64) float64 { return logNormalCCDF((t - mu) / sigma) },
+			func(t float64) float64 { return top - (t-mu)*(t-mu)/(2*sigma*sigma) })
+	}
+	widths := Interval{-5, 4}
+	logWidth, slope, _ := maximize2(func(w, s float64) float64 { return c.logLikelihood(law(shape(w, s))) }, widths, Interval{-2, 8}, 1e-3)
+	mu, sigma := shape(logWidth, slope)
+	return entrant{law(mu, sigma), map[string]float64{"mu": mu + math.Log(c.law.xmin), "sigma": sigma}, logWidth > widths.High-0.1}
+}
+
+// stretched has the ccdf exp(-λ·x^β), which tends to a power law as β → 0.
+func (c *contest) stretched() entrant {
+	rateAt := func(beta float64) float64 { // the best λ·xmin^β for continuous data
+		return c.law.n / c.logLikelihood(func(i int) float64 { return math.Expm1(beta * c.logs[i]) })
+	}
+	law := func(beta, rate float64) func(int) float64 {
+		top := math.Log(rate * beta)
+		return c.onTail(
+			func(t float64) float64 { return -rate * math.Expm1(beta*t) },
+			func(t float64) float64 { return top + beta*t - rate*math.Expm1(beta*t) })
+	}
+	bestAt := func(logBeta float64) (rate, peak float64) {
+		beta := math.Exp(logBeta)
+		if rate = rateAt(beta); !c.discrete {
+			return rate, c.logLikelihood(law(beta, rate))
+		}
+		change, peak := maximize(func(y float64) float64 { return c.logLikelihood(law(beta, rate*math.Exp(y))) }, Interval{-6, 2}, 1e-5)
+		return rate * math.Exp(change), peak
+	}
+	betas := Interval{-7, math.Log(min(30, 100/c.logs[len(c.logs)-1]))}
+	logBeta, _ := maximize(func(b float64) float64 { _, peak := bestAt(b); return peak }, betas, 1e-3)
+	rate, _ := bestAt(logBeta)
+	beta := math.Exp(logBeta)
+	return entrant{law(beta, rate), map[string]float64{"beta": beta, "rate": rate / math.Pow(c.law.xmin, beta)}, logBeta < betas.Low+0.1}
+}
+
+// cutoff has the density x^-α·exp(-λx).
+func (c *contest) cutoff() entrant {
+	xmin := c.law.xmin
+	perValue := func(logRate, alpha float64) float64 {
+		rate := math.Exp(logRate)
+		return -alpha*c.meanLog - rate*c.meanGap - math.Log(cutoffNorm(alpha, rate, xmin, c.discrete))
+	}
+	rates := Interval{-math.Log(c.largest()) - 7, 2 - math.Log(c.meanGap)}
+	logRate, alpha, _ := maximize2(perValue, rates, Interval{-maxAlpha, maxAlpha}, 1e-5)
+	rate := math.Exp(logRate)
+	norm := math.Log(cutoffNorm(alpha, rate, xmin, c.discrete))
+	return entrant{
+		logDensity: func(i int) float64 { return -alpha*c.logs[i] - rate*(c.Values[i]-xmin) - norm },
+		parameters: map[string]float64{"alpha": alpha, "rate": rate},
+	}
+}
+
+var gaussNodes, gaussWeights = func() (nodes, weights [8]float64) {
+	quad.Legendre{}.FixedLocations(nodes[:], weights[:], 0, 1)
+	return nodes, weights
+}()
+
+// cutoffNorm sums or integrates (x/xmin)^-α·exp(-rate·(x-xmin)) from xmin up.
+func cutoffNorm(alpha, rate, xmin float64, discrete bool) (sum float64) {
+	const terms = 64
+	f := func(x float64) float64 { return math.Exp(-alpha*math.Log(x/xmin) - rate*(x-xmin)) }
+	x := xmin
+	if discrete { // the first terms, and the rest by the midpoint form of Euler–Maclaurin
+		for k := range terms {
+			sum += f(xmin + float64(k))
+		}
+		x += terms - 0.5
+		sum -= (alpha/x + rate) * f(x) / 24
+	}
+	for part := math.Inf(1); part > 1e-15*sum; { // Gauss panels in ln x, each spanning a few e-folds at most
+		width := min(1, 3/(math.Abs(alpha-1)+rate*x))
+		part = 0
+		for i, node := range gaussNodes {
+			at := x * math.Exp(width*node)
+			part += gaussWeights[i] * width * at * f(at)
+		}
+		if next := x * math.Exp(width); next > x {
+			sum, x = sum+part, next
+		} else {
+			break
+		}
+	}
+	return sum
+}
+
+func (c *contest) poisson() entrant {
+	xmin := c.law.xmin
+	logPMF := func(mu, x float64) float64 {
+		logFactorial, _ := math.Lgamma(x + 1)
+		return x*math.Log(mu) - mu - logFactorial
+	}
+	logNorm := func(mu float64) float64 {
+		if z := (xmin - mu) / math.Sqrt(xmin); z < 5 && xmin > 1e6 {
+			return logNormalCCDF(z)
+		} else if z < 5 {
+			return math.Log(mathext.GammaIncReg(xmin, mu))
+		}
+		sum := 0.0 // P(X ≥ xmin)/P(X = xmin), where the former would underflow
+		for x, term := xmin+1, 1.0; term > 1e-12*sum && x < xmin+1e5; x++ {
+			sum, term = sum+term, term*mu/x
+		}
+		return logPMF(mu, xmin) + math.Log(sum)
+	}
+	mean := xmin + c.meanGap
+	logShare, _ := maximize(func(t float64) float64 {
+		mu := mean * math.Exp(t)
+		return mean*t - mu - logNorm(mu)
+	}, Interval{-25, 0}, 1e-8)
+	mu := mean * math.Exp(logShare)
+	norm := logNorm(mu)
+	return entrant{
+		logDensity: func(i int) float64 { return logPMF(mu, c.Values[i]) - norm },
+		parameters: map[string]float64{"mean": mu},
+	}
+}

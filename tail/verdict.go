@@ -1,0 +1,128 @@
+package tail
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/accrete/accrete/internal/words"
+)
+
+// An Answer is the reply to a question that the data may leave open.
+type Answer string
+
+// The answers.
+const (
+	Yes        Answer = "yes"
+	No         Answer = "no"
+	CannotTell Answer = "cannot_tell"
+)
+
+// Divergence says whether the mean and variance would grow without bound with the sample.
+type Divergence struct {
+	Mean     Answer `json:"mean"`
+	Variance Answer `json:"variance"`
+}
+
+const (
+	// steepestScaleFree is the exponent from which a tail has no hubs to speak of:
+	// "hardly power-law" in Voitalov et al. (2019).
+	steepestScaleFree = 5
+	oneSided5         = 1.645 // standard errors
+	oneSided1         = 2.326
+	// lognormalLead is the log-likelihood by which a lognormal must win to count, odds of 20 to 1.
+	lognormalLead = 3
+)
+
+// judge sets the verdict. "Yes" needs evidence against the look-alikes, and not
+// only a lack of evidence against the power law.
+func (r *Result) judge() {
+	var reason string
+	r.ScaleFree, reason = r.weigh()
+	opening := map[Answer]string{Yes: "Scale-free", No: "Not scale-free", CannotTell: "Cannot tell whether it is scale-free"}[r.ScaleFree]
+	r.Verdict = fmt.Sprintf("%s: %s; %s.", opening, reason, r.plainFit())
+	r.Diverges = &Divergence{Mean: r.diverges(1), Variance: r.diverges(2)}
+}
+
+func (r *Result) weigh() (answer Answer, reason string) {
+	s, values := r.Shape, r.Of+"s"
+	switch {
+	case r.N < fewestShape:
+		return CannotTell, fmt.Sprintf("%s above 0 are too few to tell a power law from its look-alikes", words.Count(r.N, r.Of))
+	case r.lacksHubs():
+		return No, fmt.Sprintf("the largest %s is only %s against a median of %s, where a power law would give some far larger",
+			r.Of, words.Number(r.Max, 3), words.Number(r.Sample.quantile(0.5), 3))
+	case s == nil:
+		return CannotTell, fmt.Sprintf("there are too few distinct %s to tell a power law from its look-alikes", values)
+	case !s.Fits:
+		return CannotTell, fmt.Sprintf("no smooth curve, power law or other, describes the %s over any range", values)
+	}
+	covered := fmt.Sprintf("the %s from %s up (%s of all)", values, words.Number(s.From, 3), words.Percent(s.Share))
+	bend := fmt.Sprintf("bend %.2f, 95%% interval %.2f to %.2f, where a power law has 0", s.Bend, s.BendInterval.Low, s.BendInterval.High)
+	exponent := fmt.Sprintf("exponent %.2f (95%% interval %.2f to %s)", s.Exponent, s.ExponentInterval.Low, words.Number(s.ExponentInterval.High, 3))
+	switch {
+	case s.ExponentInterval.Low > steepestScaleFree:
+		return No, fmt.Sprintf("%s thin out exponentially, or faster than any power law with an exponent under %d", covered, steepestScaleFree)
+	case s.pastSlight > oneSided1:
+		return No, fmt.Sprintf("%s fall ever more steeply on log-log axes (%s)", covered, bend)
+	case s.OverLognormal < -lognormalLead:
+		return CannotTell, fmt.Sprintf("a lognormal describes %s better than a power law does, but the tail does not clearly bend (%s)", covered, bend)
+	case s.pastSlight > oneSided5:
+		return CannotTell, fmt.Sprintf("%s are near a power law with %s, but show signs of a cutoff (%s)", covered, exponent, bend)
+	case s.pastLookAlike < -oneSided5 && s.ExponentInterval.High < steepestScaleFree:
+		return Yes, fmt.Sprintf("%s follow a power law with an offset and %s, and bend too little for its look-alikes", covered, exponent)
+	case math.IsInf(s.ExponentInterval.High, 1):
+		return CannotTell, fmt.Sprintf("%s suit both an exponential tail and a power law with an exponent above %.1f", covered, s.ExponentInterval.Low)
+	}
+	return CannotTell, fmt.Sprintf("%s suit a power law with %s, but also a tail that bends away from one", covered, exponent)
+}
+
+// lacksHubs reports whether even the steepest scale-free tail, starting at the
+// median, would reach beyond the largest value 999 times in 1,000.
+func (r *Result) lacksHubs() bool {
+	beyond := r.Max
+	if r.Discrete {
+		beyond++
+	}
+	expected := float64(r.N) / 2 * math.Pow(beyond/r.Sample.quantile(0.5), 1-steepestScaleFree)
+	return expected > math.Log(1000)
+}
+
+// plainFit words the usual test, with how little it may cover.
+func (r *Result) plainFit() string {
+	text := fmt.Sprintf("the plain power-law fit (alpha %.2f from %s up) covers %s of the %ss and %.1f decades",
+		r.Alpha, words.Number(r.Xmin, 3), words.Percent(r.TailShare), r.Of, math.Log10(r.Max/r.Xmin))
+	switch {
+	case !r.tested():
+		return text
+	case *r.P < level:
+		return fmt.Sprintf("%s, and is rejected (p = %s)", text, words.Number(*r.P, 2))
+	}
+	return fmt.Sprintf("%s, and is not rejected there (p = %s)", text, words.Number(*r.P, 2))
+}
+
+// diverges answers for the moment of the given order, which is infinite if the exponent is at most order+1.
+func (r *Result) diverges(order float64) Answer {
+	switch s := r.Shape; {
+	case r.ScaleFree == No, s != nil && s.Fits && s.ExponentInterval.Low > order+1:
+		return No
+	case r.ScaleFree == Yes && s.ExponentInterval.High <= order+1:
+		return Yes
+	}
+	return CannotTell
+}
+
+// Findings returns the result as sentences that can be quoted: the verdict, and
+// for a scale-free tail what it implies. It is empty if no verdict was asked for.
+func (r *Result) Findings() []string {
+	switch {
+	case r.Verdict == "":
+		return nil
+	case r.ScaleFree != Yes:
+		return []string{r.Verdict}
+	case r.Diverges.Mean == Yes:
+		return []string{r.Verdict, fmt.Sprintf("With an exponent under 2 both mean and variance diverge: the average %s depends on the few largest, and grows with the sample.", r.Of)}
+	case r.Diverges.Variance == Yes:
+		return []string{r.Verdict, fmt.Sprintf("With an exponent under 3 the variance diverges: the standard deviation of the %ss depends on the few largest, and grows with the sample.", r.Of)}
+	}
+	return []string{r.Verdict}
+}
