@@ -39,14 +39,14 @@ func (p *problem) refit(s *scanner) powerLaw {
 	return s.best()
 }
 
-// repeat returns the result of n trials, each with its own stream and an empty scanner.
-func repeat[T any](ctx context.Context, name string, n int, discrete bool, root random.Stream, trial func(*scanner, *random.Stream) T) ([]T, error) {
+// repeat returns the result of n trials, each with its own stream and an empty scanner like the given one.
+func repeat[T any](ctx context.Context, name string, n int, like *scanner, root random.Stream, trial func(*scanner, *random.Stream) T) ([]T, error) {
 	task := parallel.Begin(ctx, name, int64(n))
 	defer task.End()
 	results, scanners := make([]T, n), make([]*scanner, parallel.Workers(ctx))
 	err := parallel.For(ctx, n, func(worker, i int) error {
 		if scanners[worker] == nil {
-			scanners[worker] = &scanner{discrete: discrete}
+			scanners[worker] = &scanner{discrete: like.discrete, ceiling: like.ceiling}
 		}
 		r := root.At(uint64(i))
 		scanners[worker].reset()
@@ -77,7 +77,7 @@ func (p *problem) pValue(ctx context.Context, replicates int, seed uint64) (floa
 	}
 	n := p.data.above[0]
 	head, _ := slices.BinarySearch(p.data.logs, source.logXmin)
-	worse, err := repeat(ctx, "testing the power law", replicates, p.data.discrete, random.New(seed).At(keyReplicates), func(s *scanner, r *random.Stream) bool {
+	worse, err := repeat(ctx, "testing the power law", replicates, p.data, random.New(seed).At(keyReplicates), func(s *scanner, r *random.Stream) bool {
 		inTail := r.Binomial(n, p.law.n/n)
 		if !p.fixedXmin {
 			p.resample(s, r, n-inTail, head)
@@ -171,7 +171,7 @@ func (p *problem) intervals(ctx context.Context, resamples int, seed uint64) (*I
 	if p.fixedXmin || resamples < 40 { // too few to place a 2.5% quantile
 		return known, nil
 	}
-	laws, err := repeat(ctx, "resampling", resamples, p.data.discrete, random.New(seed).At(keyResamples), func(s *scanner, r *random.Stream) powerLaw {
+	laws, err := repeat(ctx, "resampling", resamples, p.data, random.New(seed).At(keyResamples), func(s *scanner, r *random.Stream) powerLaw {
 		p.resample(s, r, p.data.above[0], len(p.data.logs))
 		s.index()
 		return p.refit(s)

@@ -1,6 +1,9 @@
 package tail
 
-import "slices"
+import (
+	"context"
+	"slices"
+)
 
 // The categories of Broido and Clauset, "Scale-free networks are rare" (2019),
 // from the strongest evidence down.
@@ -16,17 +19,38 @@ const (
 // Categories lists them in that order.
 var Categories = []string{Strongest, Strong, Weak, Weakest, SuperWeak, NotScaleFree}
 
+// categoryCeiling is where the authors' search for alpha ends. Without it, a
+// narrow sample would count as a power law with an exponent of 20.
+const categoryCeiling = 6.5
+
+// A standing says which categories' conditions one sequence meets.
+type standing map[string]bool
+
+func (p *problem) standing(ctx context.Context, r *Result, seed uint64) (_ standing, err error) {
+	pValue, rivals := *r.P, r.Rivals
+	if p.law.alpha > categoryCeiling {
+		p = &problem{sample: p.sample, data: newScanner(p.sample, p.data.discrete, categoryCeiling), law: p.law, fixedXmin: p.fixedXmin}
+		p.law = p.refit(p.data)
+		if pValue, err = p.pValue(ctx, r.Bootstrap, seed); err != nil {
+			return nil, err
+		}
+		if rivals, err = p.rivals(ctx); err != nil {
+			return nil, err
+		}
+	}
+	plausible := pValue > level
+	long := plausible && p.law.n >= 50
+	unbeaten := !slices.ContainsFunc(rivals, func(rival Rival) bool { return rival.Name != Poisson && rival.Favours == rival.Name })
+	return standing{Weakest: plausible, Weak: long, Strong: long && unbeaten && p.law.alpha > 2 && p.law.alpha < 3, SuperWeak: unbeaten}, nil
+}
+
 // Categorize returns every category that a network meets, the strongest first,
-// from the results for its degree sequences. These need their P and Rivals.
+// from the results for its degree sequences, each of which needs its Category.
 // Super-Weak is not nested with the rest: a network can be Weak without it.
 func Categorize(sequences ...*Result) []string {
 	counts := map[string]int{}
 	for _, r := range sequences {
-		plausible := r.P != nil && *r.P > level
-		long := plausible && r.NTail >= 50
-		heavy := long && r.Alpha > 2 && r.Alpha < 3
-		unbeaten := !slices.ContainsFunc(r.Rivals, func(rival Rival) bool { return rival.Name != Poisson && rival.Favours == rival.Name })
-		for category, holds := range map[string]bool{Weakest: plausible, Weak: long, Strong: heavy && unbeaten, SuperWeak: unbeaten} {
+		for category, holds := range r.standing {
 			if holds {
 				counts[category]++
 			}

@@ -21,6 +21,7 @@ type powerLaw struct {
 // its storage.
 type scanner struct {
 	discrete             bool
+	ceiling              float64   // on alpha
 	values, logs, counts []float64 // ascending; only a discrete scan reads the values
 	above                []float64 // above[i] counts the values from i up
 	excess               []float64 // excess[i] sums ln(x/values[i]) over those
@@ -31,8 +32,8 @@ type scanner struct {
 	witness                        int // where the last candidate strayed most, as the next one likely does
 }
 
-func newScanner(s *Sample, discrete bool) *scanner {
-	sc := &scanner{discrete: discrete}
+func newScanner(s *Sample, discrete bool, ceiling float64) *scanner {
+	sc := &scanner{discrete: discrete, ceiling: ceiling}
 	for i, x := range s.Values {
 		sc.add(x, math.Log(x), s.Counts[i])
 	}
@@ -120,10 +121,10 @@ func (s *scanner) fit(first int, xmin, logXmin, limit float64) powerLaw {
 	n, last := s.above[first], len(s.logs)-1
 	meanLog := s.excess[first]/n + s.logs[first] - logXmin
 	if s.discrete {
-		s.alpha = discreteAlpha(xmin, meanLog)
+		s.alpha = min(s.ceiling, discreteAlpha(xmin, meanLog))
 		s.norm = 1 / zeta(s.alpha, xmin)
 	} else {
-		s.alpha = min(maxAlpha, 1+1/meanLog)
+		s.alpha = min(s.ceiling, 1+1/meanLog)
 	}
 	s.logXmin, s.perValue, s.gap, s.limit = logXmin, 1/n, 0, limit
 	if s.witness >= first {

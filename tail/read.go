@@ -10,7 +10,6 @@ import (
 	"strconv"
 
 	"github.com/accrete/accrete/internal/fault"
-	"github.com/accrete/accrete/internal/source"
 	"github.com/accrete/accrete/internal/tabular"
 	"github.com/accrete/accrete/internal/words"
 )
@@ -28,24 +27,6 @@ var (
 	idNames    = []string{"", "id", "node", "nodeid", "vertex", "user", "userid", "name", "label", "index", "rank"}
 )
 
-// withTable opens a table and passes it to use.
-func withTable(ctx context.Context, path, encoding string, spec tabular.Spec, use func(*tabular.Table) error) error {
-	stream, err := source.Open(ctx, path)
-	if err != nil {
-		return err
-	}
-	defer stream.Close()
-	text, err := stream.Text(encoding)
-	if err != nil {
-		return err
-	}
-	table, err := tabular.Open(stream.Name, text, spec)
-	if err != nil {
-		return err
-	}
-	return use(table)
-}
-
 // ReadFile reads a column of values, or a histogram of values and counts, from a
 // file or, for "-", standard input. A missing or negative value is an error.
 func ReadFile(ctx context.Context, path string, opt ReadOptions) (*Sample, error) {
@@ -58,16 +39,16 @@ func ReadFile(ctx context.Context, path string, opt ReadOptions) (*Sample, error
 	spec := tabular.Spec{MinWidth: 1, IsHeader: func(names []string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(known, name) }) && !slices.ContainsFunc(names, tabular.IsNumber)
 	}}
-	var sample *Sample
-	err := withTable(ctx, path, opt.Encoding, spec, func(table *tabular.Table) error {
-		valueColumn, countColumn, err := chooseColumns(table, opt)
-		if err != nil {
-			return fmt.Errorf("%s: %w", table.Name, err)
-		}
-		sample, err = readSample(ctx, table, valueColumn, countColumn)
-		return err
-	})
-	return sample, err
+	table, err := tabular.OpenFile(ctx, path, opt.Encoding, spec)
+	if err != nil {
+		return nil, err
+	}
+	defer table.Close()
+	valueColumn, countColumn, err := chooseColumns(table, opt)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", table.Name, err)
+	}
+	return readSample(ctx, table, valueColumn, countColumn)
 }
 
 func readSample(ctx context.Context, table *tabular.Table, valueColumn, countColumn int) (*Sample, error) {
@@ -170,23 +151,26 @@ func findColumn(table *tabular.Table, flag, name string) (int, error) {
 func ReadGroups(ctx context.Context, path, encoding string, files []string) ([]string, error) {
 	spec := tabular.Spec{MinWidth: 2, IsHeader: func(names []string) bool { return slices.Contains(names, "file") }}
 	groups := map[string]string{}
-	err := withTable(ctx, path, encoding, spec, func(table *tabular.Table) error {
-		file, network := table.Find("file"), table.Find("network", "group")
-		if table.Width == 2 && network < 0 {
-			file = max(0, file)
-			network = 1 - file
+	table, err := tabular.OpenFile(ctx, path, encoding, spec)
+	if err != nil {
+		return nil, err
+	}
+	defer table.Close()
+	file, network := table.Find("file"), table.Find("network", "group")
+	if table.Width == 2 && network < 0 {
+		file = max(0, file)
+		network = 1 - file
+	}
+	if file < 0 || network < 0 {
+		return nil, fmt.Errorf("%s: want the columns file and network", table.Name)
+	}
+	err = table.Each(ctx, func(cells [][]byte) error {
+		name, group := filepath.Clean(string(table.Text(cells[file]))), string(table.Text(cells[network]))
+		if earlier, listed := groups[name]; group == "" || listed && earlier != group {
+			return fmt.Errorf("%s must have exactly one network", words.Quote(name))
 		}
-		if file < 0 || network < 0 {
-			return fmt.Errorf("%s: want the columns file and network", table.Name)
-		}
-		return table.Each(ctx, func(cells [][]byte) error {
-			name, group := filepath.Clean(string(table.Text(cells[file]))), string(table.Text(cells[network]))
-			if earlier, listed := groups[name]; group == "" || listed && earlier != group {
-				return fmt.Errorf("%s must have exactly one network", words.Quote(name))
-			}
-			groups[name] = group
-			return table.CheckWidth(cells)
-		})
+		groups[name] = group
+		return table.CheckWidth(cells)
 	})
 	if err != nil {
 		return nil, err

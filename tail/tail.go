@@ -115,6 +115,8 @@ type Result struct {
 
 	Notes  map[string]string `json:"notes,omitempty"`
 	Sample *Sample           `json:"-"`
+
+	standing standing
 }
 
 // ErrTooFew matches the error for a sample with too few values, or distinct values, to fit.
@@ -195,12 +197,15 @@ func (p *problem) addTests(ctx context.Context, r *Result, opt Options) (err err
 			return err
 		}
 	}
-	if opt.Wants("rivals", "category") {
+	if opt.Wants("rivals", "category", "scale_free", "verdict") {
 		if r.Rivals, err = p.rivals(ctx); err != nil {
 			return err
 		}
 	}
 	if opt.Wants("category") && r.tested() {
+		if r.standing, err = p.standing(ctx, r, opt.Seed); err != nil {
+			return err
+		}
 		r.Categories = Categorize(r)
 		r.Category = r.Categories[0]
 	}
@@ -242,7 +247,7 @@ func newProblem(s *Sample, of string, opt Options) (*problem, error) {
 	if span := s.largest() / s.Values[0]; span > 1e100 || s.largest() > 1e150 || s.Values[0] < 1e-150 {
 		return nil, fmt.Errorf("the values run from %g to %g, and the limit is 100 decades between 1e-150 and 1e150; rescale them, or remove the extremes", s.Values[0], s.largest())
 	}
-	p := &problem{sample: s, data: newScanner(s, discrete), law: powerLaw{xmin: opt.Xmin}, fixedXmin: opt.Xmin > 0}
+	p := &problem{sample: s, data: newScanner(s, discrete, maxAlpha), law: powerLaw{xmin: opt.Xmin}, fixedXmin: opt.Xmin > 0}
 	p.law = p.refit(p.data)
 	return p, nil
 }

@@ -3,6 +3,7 @@ package tail
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/accrete/accrete/internal/words"
 )
@@ -56,22 +57,27 @@ func (r *Result) weigh() (answer Answer, reason string) {
 	case !s.Fits:
 		return CannotTell, fmt.Sprintf("no smooth curve, power law or other, describes the %s over any range", values)
 	}
-	covered := fmt.Sprintf("the %s from %s up (%s of all)", values, words.Number(s.From, 3), words.Percent(s.Share))
+	covered := fmt.Sprintf("the %s from %s up (%s of all)", values, words.Number(s.From, 3), percent(s.Share))
+	if s.Share == 1 {
+		covered = "the " + values
+	}
 	bend := fmt.Sprintf("bend %.2f, 95%% interval %.2f to %.2f, where a power law has 0", s.Bend, s.BendInterval.Low, s.BendInterval.High)
-	exponent := fmt.Sprintf("exponent %.2f (95%% interval %.2f to %s)", s.Exponent, s.ExponentInterval.Low, words.Number(s.ExponentInterval.High, 3))
+	exponent := fmt.Sprintf("exponent %.2f (95%% interval %.2f to %.2f)", s.Exponent, s.ExponentInterval.Low, s.ExponentInterval.High)
 	switch {
 	case s.ExponentInterval.Low > steepestScaleFree:
 		return No, fmt.Sprintf("%s thin out exponentially, or faster than any power law with an exponent under %d", covered, steepestScaleFree)
+	case s.pastSlight > oneSided1 && r.Max >= 10*r.Xmin && r.cutoffP() >= level:
+		return CannotTell, fmt.Sprintf("%s bend away from a power law (%s), but the largest may still follow one", covered, bend)
 	case s.pastSlight > oneSided1:
 		return No, fmt.Sprintf("%s fall ever more steeply on log-log axes (%s)", covered, bend)
+	case math.IsInf(s.ExponentInterval.High, 1):
+		return CannotTell, fmt.Sprintf("%s suit both an exponential tail and a power law with an exponent above %.1f", covered, s.ExponentInterval.Low)
 	case s.OverLognormal < -lognormalLead:
 		return CannotTell, fmt.Sprintf("a lognormal describes %s better than a power law does, but the tail does not clearly bend (%s)", covered, bend)
 	case s.pastSlight > oneSided5:
 		return CannotTell, fmt.Sprintf("%s are near a power law with %s, but show signs of a cutoff (%s)", covered, exponent, bend)
 	case s.pastLookAlike < -oneSided5 && s.ExponentInterval.High < steepestScaleFree:
 		return Yes, fmt.Sprintf("%s follow a power law with an offset and %s, and bend too little for its look-alikes", covered, exponent)
-	case math.IsInf(s.ExponentInterval.High, 1):
-		return CannotTell, fmt.Sprintf("%s suit both an exponential tail and a power law with an exponent above %.1f", covered, s.ExponentInterval.Low)
 	}
 	return CannotTell, fmt.Sprintf("%s suit a power law with %s, but also a tail that bends away from one", covered, exponent)
 }
@@ -90,14 +96,28 @@ func (r *Result) lacksHubs() bool {
 // plainFit words the usual test, with how little it may cover.
 func (r *Result) plainFit() string {
 	text := fmt.Sprintf("the plain power-law fit (alpha %.2f from %s up) covers %s of the %ss and %.1f decades",
-		r.Alpha, words.Number(r.Xmin, 3), words.Percent(r.TailShare), r.Of, math.Log10(r.Max/r.Xmin))
+		r.Alpha, words.Number(r.Xmin, 3), percent(r.TailShare), r.Of, math.Log10(r.Max/r.Xmin))
 	switch {
 	case !r.tested():
 		return text
 	case *r.P < level:
 		return fmt.Sprintf("%s, and is rejected (p = %s)", text, words.Number(*r.P, 2))
+	case r.cutoffP() < level/10:
+		return fmt.Sprintf("%s, and is not rejected there (p = %s), though a cutoff at the top fits better", text, words.Number(*r.P, 2))
 	}
 	return fmt.Sprintf("%s, and is not rejected there (p = %s)", text, words.Number(*r.P, 2))
+}
+
+// cutoffP returns the p-value of the plain power law against one with a cutoff.
+func (r *Result) cutoffP() float64 {
+	return r.Rivals[slices.IndexFunc(r.Rivals, func(rival Rival) bool { return rival.Name == Cutoff })].P
+}
+
+func percent(share float64) string {
+	if share < 1e-4 {
+		return "under 0.01%"
+	}
+	return words.Percent(share)
 }
 
 // diverges answers for the moment of the given order, which is infinite if the exponent is at most order+1.
