@@ -39,7 +39,7 @@ const (
 	lookAlikeBend = 0.2  // that of the kernel k^0.8
 	fewestShape   = 50   // values that the curve is fitted to
 	shapeBins     = 128
-	steepest      = 1000   // an s beyond which the curve is an exponential
+	steepest      = 1000   // an s near which the curve is an exponential
 	halfChi2      = 1.9207 // the drop in log-likelihood at the ends of a 95% interval
 )
 
@@ -150,6 +150,30 @@ func (b *binned) bestBend() (bend, peak float64) {
 	return grid[best], peak
 }
 
+// straight returns the log-likelihood of the curve with no bend. For whole
+// numbers that is Waring's law, P(X ≥ x₀+j) = B(a+j, s)/B(a, s), as the rounded
+// curve reads the exponent of a growth model 0.05 too low.
+func (b *binned) straight(s, logOffset float64) float64 {
+	if !b.discrete {
+		b.setCurve(0, logOffset)
+		return b.logLikelihood(s)
+	}
+	rise := func(y float64) float64 { // ln(Γ(y+s)/Γ(y))/s
+		if y > 1e4*(1+s) {
+			return math.Log(y + (s-1)/2)
+		}
+		top, _ := math.Lgamma(y + s)
+		bottom, _ := math.Lgamma(y)
+		return (top - bottom) / s
+	}
+	offset := math.Exp(logOffset)
+	start := rise(offset)
+	for i, edge := range b.edges {
+		b.steps[i] = rise(edge-b.edges[0]+offset) - start
+	}
+	return b.logLikelihood(s)
+}
+
 // fits reports whether the best curve with a given bend is as near the data as
 // chance allows: 0.9/√n is about the 1% point of the Kolmogorov–Smirnov distance
 // when three parameters are fitted. A gap under 0.2% is let pass at any size.
@@ -221,18 +245,16 @@ func (b *binned) shape(whole *Sample, fits bool) *Shape {
 	past := func(other float64) float64 {
 		return math.Copysign(math.Sqrt(2*max(0, peak-b.profile(other))), bend-other)
 	}
-	logOffset, straight := b.atBend(0)
-	b.setCurve(0, logOffset)
-	logRate := math.Log(min(steepest, b.bestRate()))
-	rates := profileInterval(func(logRate float64) float64 {
-		_, peak := maximize(func(logOffset float64) float64 {
-			b.setCurve(0, logOffset)
-			return b.logLikelihood(math.Exp(logRate))
-		}, b.offsets, 1e-4)
-		return peak
-	}, logRate, Interval{-6, math.Log(steepest)})
+	atRate := func(logRate float64) (logOffset, peak float64) {
+		return maximize(func(logOffset float64) float64 { return b.straight(math.Exp(logRate), logOffset) }, b.offsets, 1e-4)
+	}
+	profile := func(logRate float64) float64 { _, peak := atRate(logRate); return peak }
+	logRates := Interval{-6, math.Log(steepest)}
+	logRate, _ := maximize(profile, logRates, 1e-4)
+	logOffset, straight := atRate(logRate)
+	rates := profileInterval(profile, logRate, logRates)
 	exponent := func(logRate float64) float64 {
-		if logRate > math.Log(steepest)-0.01 {
+		if logRate > math.Log(steepest)-1 {
 			return math.Inf(1)
 		}
 		return 1 + math.Exp(logRate)

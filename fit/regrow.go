@@ -1,0 +1,222 @@
+package fit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/parallel"
+	"github.com/accrete/accrete/internal/words"
+)
+
+const (
+	rejectAt     = 0.01 // the p-value up to which a model is rejected
+	missedBeyond = 3    // standard deviations
+	z95          = 1.96
+)
+
+// A Check compares a network with those that a model grows.
+type Check struct {
+	// P is the share of the model's own networks that are at least as far from
+	// what it expects, over all summaries together. It cannot fall below 1/(Runs+1).
+	P           float64      `json:"p"`
+	Passed      bool         `json:"passed"` // P is above 0.01
+	Runs        int          `json:"runs"`
+	Comparisons []Comparison `json:"comparisons"`
+}
+
+// A Comparison is one summary of a network beside the range that holds 95% of a model's.
+type Comparison struct {
+	Name     string  `json:"name"`
+	Meaning  string  `json:"meaning"`
+	Observed float64 `json:"observed"`
+	Expected float64 `json:"expected"`
+	Low      float64 `json:"low"`
+	High     float64 `json:"high"`
+	Z        float64 `json:"z"` // the difference in the model's standard deviations
+
+	summary int
+	size    float64 // the difference in practical tolerances
+}
+
+// checkByRegrowing compares g with the given number of networks from regrow,
+// which is called in parallel. It takes 99 runs or more to reject a model.
+func checkByRegrowing(ctx context.Context, g *graph.Graph, runs int, regrow func(ctx context.Context, run int) (*graph.Graph, error)) (*Check, error) {
+	r := newRuler(g)
+	simulations, err := r.simulate(ctx, "regrowing", make([]point, runs), regrow)
+	if err != nil {
+		return nil, err
+	}
+	s, observed := newSurface(box{}, simulations, r.noise), r.measure(g)
+	at, q := s.nearest(observed)
+	return r.check(s, observed, at, q), nil
+}
+
+// simulate measures a network from grow for each point.
+func (r *ruler) simulate(ctx context.Context, name string, points []point, grow func(ctx context.Context, run int) (*graph.Graph, error)) ([]simulation, error) {
+	task := parallel.Begin(ctx, name, int64(len(points)))
+	defer task.End()
+	simulations, nested := make([]simulation, len(points)), parallel.Nested(ctx)
+	return simulations, parallel.For(ctx, len(points), func(_, run int) error {
+		g, err := grow(nested, run)
+		if err == nil {
+			simulations[run] = simulation{points[run], r.measure(g)}
+			task.Add(1)
+		}
+		return err
+	})
+}
+
+// check compares the observed summaries with those expected at a point; q is their least distance from the surface.
+func (r *ruler) check(s *surface, observed summary, at point, q float64) *Check {
+	c := &Check{P: s.pValue(q), Runs: s.runs}
+	c.Passed = c.P > rejectAt
+	for i, expected := range s.mean(at) {
+		name, meaning := r.describe(i)
+		c.Comparisons = append(c.Comparisons, Comparison{
+			Name: name, Meaning: meaning, Observed: r.natural(i, observed[i]), Expected: r.natural(i, expected),
+			Low: r.natural(i, expected-z95*s.spread[i]), High: r.natural(i, expected+z95*s.spread[i]),
+			Z: (observed[i] - expected) / s.spread[i], summary: i, size: math.Abs(observed[i]-expected) / gauges[i].tolerance,
+		})
+	}
+	return c
+}
+
+// describe returns the key of summary i and its meaning, as a noun phrase.
+func (r *ruler) describe(i int) (name, meaning string) {
+	either := func(directed, undirected string) string {
+		if r.directed {
+			return directed
+		}
+		return undirected
+	}
+	degree := either("in-degree", "degree")
+	upTo := func(k int) string { return fmt.Sprintf("the share of nodes with %s %d or less", degree, k) }
+	switch i {
+	case fewLinks:
+		return "few_links", either("the share of nodes that receive no link", upTo(r.few))
+	case modestLinks:
+		return "modest_links", upTo(r.modest)
+	case typicalDegree:
+		return "typical_degree", "the typical " + degree
+	case degreeSpread:
+		return "degree_spread", "the spread of log " + degree
+	case meanSquareDegree:
+		return "mean_square_degree", "the mean squared " + degree
+	case hubShare:
+		return "hub_share", "the share of links held by the top 2% of nodes"
+	case largestDegree:
+		return "largest_degree", "the largest " + degree
+	case triangles:
+		return "triangles", either("the chance that two targets of a node are linked", "transitivity")
+	case localTriangles:
+		return "local_triangles", either("the mean clustering among a node's targets", "mean clustering")
+	case sharedPairs:
+		return "shared_pairs", either("the chance that another node has the same two targets", "the chance that another node has the same two better-linked neighbours")
+	case sharedPairCount:
+		return "shared_pair_count", "the number of shared pairs of " + either("targets", "neighbours") + " per link"
+	case degreeCorrelation:
+		return "degree_correlation", "the correlation of log " + degree + " between linked nodes"
+	case newcomerTargets:
+		return "newcomer_targets", "the relative " + degree + " of the " + either("targets of unlinked-to", "neighbours of low-degree") + " nodes"
+	}
+	return either("mutual_links", "leaves"), either("the share of links that are returned", upTo(r.leaf))
+}
+
+// Misses returns the summaries on which a model that failed the check is clearly
+// off, the largest difference first.
+func (c *Check) Misses() []Comparison {
+	misses := slices.DeleteFunc(slices.Clone(c.Comparisons), func(x Comparison) bool { return c.Passed || math.Abs(x.Z) <= missedBeyond })
+	slices.SortStableFunc(misses, func(a, b Comparison) int { return cmp.Compare(b.size, a.size) })
+	return misses
+}
+
+// String words the comparison, as in "transitivity (0.52 against 0.031)".
+func (x Comparison) String() string {
+	show := func(value float64) string {
+		switch x.summary {
+		case fewLinks, modestLinks, hubShare, mutualOrLeaves:
+			return words.Percent(math.Round(1000*value) / 1000)
+		case degreeCorrelation:
+			return fmt.Sprintf("%.2f", value)
+		}
+		return words.Number(math.Round(1e6*value)/1e6, 3)
+	}
+	return fmt.Sprintf("%s (%s against %s)", x.Meaning, show(x.Observed), show(x.Expected))
+}
+
+// An aspect is summaries that tell one story, so that a sentence needs only one of them.
+type aspect struct {
+	name      string
+	summaries []int
+	// What it suggests if the network has more, or less, of the first summaries than the model.
+	more, less string
+}
+
+var aspects = []aspect{
+	{"the bulk of the degrees", []int{degreeSpread, typicalDegree, fewLinks, modestLinks}, "", ""},
+	{"the size of the hubs", []int{hubShare, largestDegree, meanSquareDegree},
+		"some nodes are far more attractive than the rest", "something caps popularity, such as ageing or the cost of links"},
+	{"the triangles", []int{triangles, localTriangles},
+		"links form within groups or neighbourhoods", "nodes avoid linking to their neighbours' neighbours, as where there are two kinds of node"},
+	{"the overlap between nodes' links", []int{sharedPairs, sharedPairCount},
+		"nodes copy one another's links or share interests, teams or places", ""},
+	{"who links to whom by degree", []int{degreeCorrelation, newcomerTargets},
+		"well-linked nodes keep to one another, as in teams or an elite", "hubs serve poorly linked nodes more than each other"},
+	{"", []int{mutualOrLeaves}, "", ""},
+}
+
+// Findings says what a model that failed the check reproduces, what it misses
+// and by how much, and what that suggests. It is empty if the model passed.
+func (c *Check) Findings() []string {
+	if c.Passed {
+		return nil
+	}
+	const mostListed = 3
+	var missed, hints, reproduced []string
+	told := map[string]bool{}
+	for _, miss := range c.Misses() {
+		a := aspects[slices.IndexFunc(aspects, func(a aspect) bool { return slices.Contains(a.summaries, miss.summary) })]
+		if told[a.name] || miss.size < 1 && len(missed) > 0 {
+			continue
+		}
+		if told[a.name] = true; len(missed) < mostListed {
+			missed = append(missed, miss.String())
+			if hint := a.hint(miss); hint != "" {
+				hints = append(hints, hint)
+			}
+		}
+	}
+	if len(missed) == 0 {
+		return []string{"It misses no single measure by much, but its networks do not combine them as this one does."}
+	}
+	for _, a := range aspects {
+		if !told[a.name] && a.name != "" {
+			reproduced = append(reproduced, a.name)
+		}
+	}
+	text := "It misses " + words.List(missed, "and") + "."
+	if len(reproduced) > 0 {
+		text = "It comes close on " + words.List(reproduced, "and") + ", but" + strings.TrimPrefix(text, "It")
+	}
+	if len(hints) == 0 {
+		return []string{text}
+	}
+	return []string{text, "That suggests that " + strings.Join(hints, ", and that ") + "."}
+}
+
+func (a aspect) hint(miss Comparison) string {
+	switch {
+	case miss.size < 1 || miss.summary == newcomerTargets:
+		return ""
+	case miss.Name == "mutual_links" && miss.Z > 0:
+		return "nodes return links or add them long after they arrive"
+	case miss.Z > 0:
+		return a.more
+	}
+	return a.less
+}

@@ -1,0 +1,281 @@
+package fit
+
+import (
+	"math"
+
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/structure"
+)
+
+// The summaries by which a network is compared with simulated ones. Degree means
+// in-degree if it is directed. A "pair" is two targets of one source; an
+// undirected edge counts as made by its end of lower degree.
+const (
+	fewLinks = iota
+	modestLinks
+	typicalDegree
+	degreeSpread
+	meanSquareDegree
+	hubShare
+	largestDegree
+	triangles
+	localTriangles
+	sharedPairs
+	sharedPairCount
+	degreeCorrelation
+	newcomerTargets
+	mutualOrLeaves // mutual links if directed; otherwise the nodes with under half the mean number of links
+	summaryCount
+)
+
+// A summary holds a network's summaries on the scale of their [gauge].
+type summary [summaryCount]float64
+
+// A gauge says how one summary is compared.
+type gauge struct {
+	logScale  bool
+	noise     float64 // the least standard deviation, so that a constant or a generator's quirk rejects nothing
+	tolerance float64 // a difference that matters in practice
+}
+
+var gauges = [summaryCount]gauge{
+	fewLinks:          {false, 0.001, 0.03},
+	modestLinks:       {false, 0.001, 0.03},
+	typicalDegree:     {true, 0.001, 0.05},
+	degreeSpread:      {true, 0.001, 0.05},
+	meanSquareDegree:  {true, 0.01, 0.25},
+	hubShare:          {true, 0.005, 0.15},
+	largestDegree:     {true, 0.05, 0.4},
+	triangles:         {true, 0.01, 0.2},
+	localTriangles:    {true, 0.01, 0.2},
+	sharedPairs:       {true, 0.01, 0.2},
+	sharedPairCount:   {true, 0.01, 0.2},
+	degreeCorrelation: {false, 0.002, 0.07},
+	newcomerTargets:   {true, 0.002, 0.1},
+	mutualOrLeaves:    {false, 0.003, 0.05},
+}
+
+// mostPairedLinks is the out-degree above which a source's pairs are left out, as they would swamp the rest and the time.
+const mostPairedLinks = 100
+
+// A ruler measures networks by the thresholds that suit the observed one.
+type ruler struct {
+	directed    bool
+	few, modest int     // degrees up to which a node counts as such
+	leaf        int     // likewise, if undirected
+	floor       float64 // added before a logarithm: about the value of three events
+	noise       summary
+}
+
+func newRuler(g *graph.Graph) *ruler {
+	nodes := g.Nodes()
+	if !g.Directed() {
+		nodes -= isolated(g)
+	}
+	links := max(1, int(math.Round(float64(g.Edges())/float64(max(1, nodes)))))
+	r := &ruler{directed: g.Directed(), few: links, modest: 2 * links, leaf: links / 2, floor: 3 / float64(max(30, g.Edges()))}
+	if r.directed {
+		r.few, r.modest = 0, links
+	}
+	for i, gauge := range gauges {
+		r.noise[i] = gauge.noise
+	}
+	return r
+}
+
+func isolated(g *graph.Graph) (count int) {
+	for u := range uint32(g.Nodes()) {
+		if g.In().Degree(u) == 0 && g.Out().Degree(u) == 0 {
+			count++
+		}
+	}
+	return count
+}
+
+// natural undoes the scale of summary i.
+func (r *ruler) natural(i int, x float64) float64 {
+	switch {
+	case gauges[i].logScale:
+		return max(0, math.Exp(x)-r.floor)
+	case i == degreeCorrelation:
+		return max(-1, min(1, x))
+	}
+	return max(0, min(1, x))
+}
+
+// measure returns the summaries of g, which do not depend on how its nodes are
+// numbered beyond the breaking of ties. Isolated nodes of an undirected graph are left out.
+func (r *ruler) measure(g *graph.Graph) summary {
+	var s summary
+	degrees := g.Degrees(graph.In)
+	h := structure.HistogramOf(degrees)
+	logs := make([]float64, len(h))
+	for k, count := range h {
+		if count > 0 {
+			logs[k] = math.Log1p(float64(k))
+		}
+	}
+	if !r.directed && len(h) > 0 {
+		h[0] = 0
+	}
+	r.measureDegrees(&s, h, logs)
+	out, in := g.Out(), g.In()
+	if !r.directed {
+		out, in = orient(out, degrees)
+	}
+	r.measureEdges(&s, out, degrees, logs)
+	r.measurePairs(&s, out, in, degrees, float64(h.Total()))
+	for i, gauge := range gauges {
+		if math.IsNaN(s[i]) { // a share of nothing
+			s[i] = 0
+		}
+		if gauge.logScale {
+			s[i] = math.Log(s[i] + r.floor)
+		}
+	}
+	return s
+}
+
+func (r *ruler) measureDegrees(s *summary, h structure.Histogram, logs []float64) {
+	n := float64(h.Total())
+	shareUpTo := func(k int) float64 { return float64(h[:min(len(h), k+1)].Total()) / n }
+	var meanLog, meanLogSquare, sum, top float64
+	hubs := math.Ceil(0.02 * n)
+	for degree := len(h) - 1; degree > 0; degree-- {
+		k, count := float64(degree), float64(h[degree])
+		meanLog += count * logs[degree] / n
+		meanLogSquare += count * logs[degree] * logs[degree] / n
+		s[meanSquareDegree] += count * k * k / n
+		sum, top, hubs = sum+count*k, top+min(hubs, count)*k, hubs-min(hubs, count)
+	}
+	s[fewLinks], s[modestLinks] = shareUpTo(r.few), shareUpTo(r.modest)
+	s[typicalDegree], s[degreeSpread] = math.Expm1(meanLog), math.Sqrt(max(0, meanLogSquare-meanLog*meanLog))
+	s[hubShare], s[largestDegree] = top/sum, float64(max(0, len(h)-1))
+	if !r.directed {
+		s[mutualOrLeaves] = shareUpTo(r.leaf)
+	}
+}
+
+// orient points each edge to its end of higher degree. Ties are broken by a
+// hash, since a simulated node's number would give away its age.
+func orient(all *graph.Adjacency, degrees []uint32) (out, in *graph.Adjacency) {
+	n, m := len(degrees), len(all.Nodes)/2
+	ranks := make([]uint64, n)
+	for u, k := range degrees {
+		ranks[u] = uint64(k)<<32 | uint64(uint32(u)*0x9e3779b1) // an odd multiplier gives no two the same
+	}
+	out = &graph.Adjacency{Offsets: make([]uint32, n+1), Nodes: make([]uint32, m+1)}
+	in = &graph.Adjacency{Offsets: make([]uint32, n+1), Nodes: make([]uint32, m+1)}
+	var outs, ins uint32
+	for u, rank := range ranks {
+		for _, v := range all.Of(uint32(u)) { // written to both and kept in one, to spare a branch
+			out.Nodes[outs], in.Nodes[ins] = v, v
+			higher := uint32((rank - ranks[v]) >> 63)
+			outs, ins = outs+higher, ins+1-higher
+		}
+		out.Offsets[u+1], in.Offsets[u+1] = outs, ins
+	}
+	out.Nodes, in.Nodes = out.Nodes[:m], in.Nodes[:m]
+	return out, in
+}
+
+// measureEdges compares the degrees at the two ends of edges, as ln(1+k).
+func (r *ruler) measureEdges(s *summary, out *graph.Adjacency, degrees []uint32, logs []float64) {
+	var sumX, sumY, sumXX, sumYY, sumXY, fromNew, linksFromNew float64
+	for u, k := range degrees {
+		var y, yy float64
+		targets := out.Of(uint32(u))
+		for _, v := range targets {
+			log := logs[degrees[v]]
+			y, yy = y+log, yy+log*log
+		}
+		x, links := logs[k], float64(len(targets))
+		sumX, sumXX, sumY, sumYY, sumXY = sumX+links*x, sumXX+links*x*x, sumY+y, sumYY+yy, sumXY+x*y
+		if int(k) <= r.few {
+			fromNew, linksFromNew = fromNew+y, linksFromNew+links
+		}
+	}
+	m := float64(len(out.Nodes))
+	s[newcomerTargets] = 1
+	if linksFromNew > 0 {
+		s[newcomerTargets] = math.Exp(fromNew/linksFromNew - sumY/m)
+	}
+	if !r.directed {
+		sumX, sumXX = (sumX+sumY)/2, (sumXX+sumYY)/2
+		sumY, sumYY = sumX, sumXX
+	}
+	if varX, varY := sumXX-sumX*sumX/m, sumYY-sumY*sumY/m; min(varX, varY) > 1e-9*m {
+		s[degreeCorrelation] = (sumXY - sumX*sumY/m) / math.Sqrt(varX*varY)
+	}
+}
+
+// measurePairs counts the pairs that are linked, and those that several sources
+// share. For an undirected graph the first gives its transitivity and mean
+// clustering. It takes time in proportion to the number of pairs.
+func (r *ruler) measurePairs(s *summary, out, in *graph.Adjacency, degrees []uint32, nodes float64) {
+	most := math.MaxInt
+	if r.directed {
+		most = mostPairedLinks
+	}
+	var (
+		// For the current x, cell[y] is twice the sources that have y beside x, plus 1 if x links to y.
+		cell                    = make([]uint32, len(degrees))
+		closed                  = make([]uint32, len(degrees)) // triangles by node
+		seen                    = make([]uint32, len(degrees)+1)
+		linked, mutual          int
+		pairs, single, distinct int // each unordered pair is met twice
+	)
+	for x := range uint32(len(degrees)) {
+		for _, y := range out.Of(x) {
+			cell[y] = 1
+		}
+		met, sources := 0, uint32(0)
+		for _, source := range in.Of(x) {
+			mutual += int(cell[source] & 1)
+			targets := out.Of(source)
+			if len(targets) > most {
+				continue
+			}
+			var found uint32
+			for _, y := range targets {
+				c := cell[y]
+				cell[y], seen[met], found = c+2, y, found+c&1
+				if c < 2 {
+					met++
+				}
+			}
+			closed[source] += found
+			linked, pairs, sources = linked+int(found), pairs+len(targets)-1, sources+1
+		}
+		for _, y := range out.Of(x) {
+			if !r.directed {
+				closed[x], closed[y] = closed[x]+cell[y]/2, closed[y]+cell[y]/2
+			}
+			cell[y] &^= 1
+		}
+		cell[x] = 0
+		for _, y := range seen[:met] {
+			if cell[y] == 2 {
+				single++
+			}
+			cell[y] = 0
+		}
+		distinct += met - int(min(1, sources))
+	}
+	m := float64(len(out.Nodes))
+	s[sharedPairs], s[sharedPairCount] = float64(pairs-single)/float64(pairs), float64(distinct-single)/2/m
+	var wedges float64
+	for u, k := range degrees {
+		if r.directed {
+			k = uint32(out.Degree(uint32(u)))
+		}
+		if around := float64(k) * (float64(k) - 1) / 2; k > 1 {
+			wedges += around
+			s[localTriangles] += float64(closed[u]) / around / nodes
+		}
+	}
+	s[triangles] = 3 * float64(linked) / wedges
+	if r.directed {
+		s[triangles], s[mutualOrLeaves] = 2*float64(linked)/float64(pairs), float64(mutual)/m
+	}
+}
