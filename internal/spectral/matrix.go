@@ -18,43 +18,42 @@ const blockCost = 1 << 15
 // then follow each other, so the end of a row is never mispredicted, and the
 // entries of a vector that are read most share the cache.
 type Matrix struct {
-	Order []uint32 // the node of each row and column
+	Order []uint32 // the node of each row
 
 	rows   graph.Adjacency
 	blocks []int // the first row of each block, then the number of rows
 }
 
-// NewMatrix returns the matrix whose row for u lists a.Of(u).
+// NewMatrix returns the matrix whose row for u lists a.Of(u). Its columns are in
+// the order of its rows.
 func NewMatrix(ctx context.Context, a *graph.Adjacency) (*Matrix, error) {
-	n := len(a.Offsets) - 1
-	m := &Matrix{Order: memory.Make[uint32](n), rows: graph.Adjacency{Offsets: memory.Make[uint32](n + 1), Nodes: memory.Make[uint32](len(a.Nodes))}}
-	if a.Weights != nil {
-		m.rows.Weights = memory.Make[float64](len(a.Nodes))
-	}
-	rowOf := m.sortRows(a)
+	m, rowOf := sortRows(a)
 	defer memory.Release(rowOf)
-	scratch := make([][]uint32, parallel.Workers(ctx))
-	return m, parallel.Range(ctx, n, 1<<12, func(worker, lo, hi int) {
-		// One flat pass keeps many cache misses in flight.
-		entries := a.Nodes[a.Offsets[lo]:a.Offsets[hi]]
-		scratch[worker] = slices.Grow(scratch[worker][:0], len(entries))
-		renamed := scratch[worker][:len(entries)]
-		for i, v := range entries {
-			renamed[i] = rowOf[v]
-		}
-		for u := uint32(lo); u < uint32(hi); u++ {
-			renamed = renamed[copy(m.rows.Of(rowOf[u]), renamed):]
-			if a.Weights != nil {
-				copy(m.rows.WeightsOf(rowOf[u]), a.WeightsOf(u))
-			}
-		}
-	})
+	return m, m.fill(ctx, a, rowOf, rowOf)
 }
 
-// sortRows sets the order, offsets and blocks by a counting sort, and returns each node's row.
-func (m *Matrix) sortRows(a *graph.Adjacency) []uint32 {
+// NewPair returns the matrices of an adjacency and of its transpose. The columns
+// of each are in the order of the other's rows, so their products can alternate.
+func NewPair(ctx context.Context, a, transposed *graph.Adjacency) (m, t *Matrix, err error) {
+	if a == transposed {
+		m, err = NewMatrix(ctx, a)
+		return m, m, err
+	}
+	m, rowOf := sortRows(a)
+	t, columnOf := sortRows(transposed)
+	defer memory.Release(rowOf, columnOf)
+	if err := m.fill(ctx, a, rowOf, columnOf); err != nil {
+		return nil, nil, err
+	}
+	return m, t, t.fill(ctx, transposed, columnOf, rowOf)
+}
+
+// sortRows returns a matrix with no entries yet, and each node's row. It is a counting sort.
+func sortRows(a *graph.Adjacency) (*Matrix, []uint32) {
+	n := len(a.Offsets) - 1
+	m := &Matrix{Order: memory.Make[uint32](n), rows: graph.Adjacency{Offsets: memory.Make[uint32](n + 1)}}
 	var next []uint32
-	for u := range uint32(len(m.Order)) {
+	for u := range uint32(n) {
 		if k := a.Degree(u); k >= len(next) {
 			next = append(next, make([]uint32, k+1-len(next))...)
 		}
@@ -73,13 +72,35 @@ func (m *Matrix) sortRows(a *graph.Adjacency) []uint32 {
 		}
 	}
 	m.blocks = append(m.blocks, row)
-	rowOf := memory.Make[uint32](len(m.Order))
+	rowOf := memory.Make[uint32](n)
 	for u := range rowOf {
 		slot := &next[a.Degree(uint32(u))]
 		rowOf[u], m.Order[*slot] = *slot, uint32(u)
 		*slot++
 	}
-	return rowOf
+	return m, rowOf
+}
+
+func (m *Matrix) fill(ctx context.Context, a *graph.Adjacency, rowOf, columnOf []uint32) error {
+	if m.rows.Nodes = memory.Make[uint32](len(a.Nodes)); a.Weights != nil {
+		m.rows.Weights = memory.Make[float64](len(a.Nodes))
+	}
+	scratch := make([][]uint32, parallel.Workers(ctx))
+	return parallel.Range(ctx, len(rowOf), 1<<12, func(worker, lo, hi int) {
+		// One flat pass keeps many cache misses in flight.
+		entries := a.Nodes[a.Offsets[lo]:a.Offsets[hi]]
+		scratch[worker] = slices.Grow(scratch[worker][:0], len(entries))
+		renamed := scratch[worker][:len(entries)]
+		for i, v := range entries {
+			renamed[i] = columnOf[v]
+		}
+		for u := uint32(lo); u < uint32(hi); u++ {
+			renamed = renamed[copy(m.rows.Of(rowOf[u]), renamed):]
+			if a.Weights != nil {
+				copy(m.rows.WeightsOf(rowOf[u]), a.WeightsOf(u))
+			}
+		}
+	})
 }
 
 // Release gives back the memory of m, which must not be used again.
@@ -87,6 +108,9 @@ func (m *Matrix) Release() {
 	memory.Release(m.Order, m.rows.Offsets, m.rows.Nodes)
 	memory.Release(m.rows.Weights)
 }
+
+// Size returns rows plus entries, which is the work of one product.
+func (m *Matrix) Size() int { return len(m.Order) + len(m.rows.Nodes) }
 
 // Blocks returns the number of blocks of rows, which depends on the matrix alone.
 func (m *Matrix) Blocks() int { return len(m.blocks) - 1 }
@@ -110,4 +134,22 @@ func (m *Matrix) Multiply(y, x []float64, lo int) {
 		}
 		y[i] = sum
 	}
+}
+
+// Apply sets y to m·x.
+func (m *Matrix) Apply(ctx context.Context, y, x []float64) error {
+	return parallel.For(ctx, m.Blocks(), func(_, b int) error {
+		lo, hi := m.Block(b)
+		m.Multiply(y[lo:hi], x, lo)
+		return nil
+	})
+}
+
+// ByNode returns a vector that is in the order of rows in the order of nodes.
+func (m *Matrix) ByNode(x []float64) []float64 {
+	byNode := memory.Make[float64](len(x))
+	for i, u := range m.Order {
+		byNode[u] = x[i]
+	}
+	return byNode
 }

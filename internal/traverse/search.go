@@ -1,0 +1,134 @@
+package traverse
+
+import (
+	"math"
+
+	"github.com/accrete/accrete/internal/memory"
+)
+
+var infinity = math.Inf(1)
+
+// A search finds the distances from one source. It can be run again in time
+// proportional to what it reaches.
+type search struct {
+	distance []float64 // by node; infinite if not reached
+	reached  []uint32  // the source, then the others
+
+	breadth *breadth
+	queue   queue
+}
+
+func newSearch(n int) *search { return &search{distance: filled(n, infinity)} }
+
+func (s *search) run(g *Graph, source uint32) {
+	for _, u := range s.reached {
+		s.distance[u] = infinity
+	}
+	if g.weighted() {
+		s.dijkstra(g, source)
+		return
+	}
+	if s.breadth == nil {
+		s.breadth = newBreadth(g.Nodes())
+	}
+	s.breadth.search(g, source)
+	s.reached = s.breadth.order
+	start := uint32(0)
+	for level, end := range s.breadth.ends {
+		for _, u := range s.reached[start:end] {
+			s.distance[u] = float64(level)
+		}
+		start = end
+	}
+}
+
+// farthest returns the greatest finite distance.
+func (s *search) farthest() (far float64) {
+	for _, u := range s.reached {
+		if s.distance[u] > far {
+			far = s.distance[u]
+		}
+	}
+	return far
+}
+
+// dijkstra passes straight through the nodes with one way onward, which spares
+// the queue most of a road network. A chain is walked at most once from each end.
+func (s *search) dijkstra(g *Graph, source uint32) {
+	if s.reached == nil {
+		s.reached = memory.Make[uint32](g.Nodes() + 1)
+	}
+	offsets, heads, lengths := g.Out.Offsets, g.Out.Nodes, g.Out.Weights
+	distance, reached, count := s.distance, s.reached[:cap(s.reached)], uint32(1)
+	directed := g.Directed()
+	distance[source], reached[0] = 0, source
+	for s.queue.start(source); !s.queue.empty(); {
+		u, base := s.queue.pop()
+		if base > distance[u] {
+			continue
+		}
+		for first := offsets[u]; first < offsets[u+1]; first++ {
+			for from, arc, d := u, first, base; ; {
+				v, before := heads[arc], d
+				if d += lengths[arc]; d >= distance[v] {
+					break
+				}
+				if d == before { // distances must rise along a path, even by a length that rounding loses
+					if d = math.Nextafter(d, infinity); d == distance[v] {
+						break
+					}
+				}
+				reached[count] = v
+				count += bit(distance[v] > math.MaxFloat64)
+				distance[v] = d
+				degree := offsets[v+1] - offsets[v]
+				if degree != 2 || directed {
+					if degree > bit(!directed) {
+						s.queue.push(v, d)
+					}
+					break
+				}
+				from, arc = v, offsets[v]+bit(heads[offsets[v]] == from)
+			}
+		}
+	}
+	s.reached = reached[:count]
+}
+
+// A queue is a binary heap of nodes by distance. A node whose distance falls is
+// pushed again. Distances are kept as bits, which order alike and compare without a branch.
+type queue struct{ items []queued }
+
+type queued struct {
+	key  uint64
+	node uint32
+}
+
+func (q *queue) start(source uint32) { q.items = append(q.items[:0], queued{0, source}) }
+func (q *queue) empty() bool         { return len(q.items) == 0 }
+
+func (q *queue) push(u uint32, distance float64) {
+	q.items = append(q.items, queued{})
+	q.raise(len(q.items)-1, queued{math.Float64bits(distance), u})
+}
+
+func (q *queue) raise(hole int, item queued) {
+	for items := q.items; hole > 0 && items[(hole-1)/2].key > item.key; hole = (hole - 1) / 2 {
+		items[hole] = items[(hole-1)/2]
+	}
+	q.items[hole] = item
+}
+
+func (q *queue) pop() (uint32, float64) {
+	items, last := q.items, len(q.items)-1
+	top, hole := items[0], 0
+	for child := 1; child < last; child = 2*hole + 1 {
+		child += int(bit(items[child+1].key < items[child].key))
+		items[hole], hole = items[child], child
+	}
+	if hole < last {
+		q.raise(hole, items[last])
+	}
+	q.items = items[:last]
+	return top.node, math.Float64frombits(top.key)
+}

@@ -1,0 +1,266 @@
+package structure
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/memory"
+	"github.com/accrete/accrete/internal/parallel"
+	"github.com/accrete/accrete/internal/traverse"
+)
+
+// nodeGrain is the nodes that one worker takes at a time.
+const nodeGrain = 1 << 11
+
+// Clustering holds the three numbers that go by that name, and the local
+// coefficients behind them. Direction and weights are ignored.
+type Clustering struct {
+	Triangles    int       `json:"triangles"`
+	Transitivity float64   `json:"transitivity"`       // 3 × triangles ÷ two-paths; NaN if there are none
+	Mean         float64   `json:"clustering"`         // the mean of Local, with degree under 2 counted as 0
+	MeanDefined  float64   `json:"clustering_defined"` // the same with those nodes left out; NaN if that is all
+	Local        []float64 `json:"-"`                  // the share of a node's pairs of neighbours that are linked
+}
+
+// ClusteringOf counts the triangles of g, in O(m^1.5) at worst.
+//
+// Reference: Watts and Strogatz, "Collective dynamics of 'small-world' networks", Nature 393 (1998).
+func ClusteringOf(ctx context.Context, g *graph.Graph) (*Clustering, error) {
+	g, err := g.Undirected(ctx)
+	if err != nil {
+		return nil, err
+	}
+	up, err := uphill(ctx, g.Out())
+	if err != nil {
+		return nil, err
+	}
+	c := &Clustering{}
+	if c.Local, err = trianglesByNode(ctx, up); err != nil {
+		return nil, err
+	}
+	var corners, twoPaths, sum, defined float64
+	for u, triangles := range c.Local {
+		if k := float64(g.Out().Degree(uint32(u))); k >= 2 {
+			pairs := k * (k - 1) / 2
+			c.Local[u] = triangles / pairs
+			corners, twoPaths, sum, defined = corners+triangles, twoPaths+pairs, sum+c.Local[u], defined+1
+		}
+	}
+	c.Triangles, c.Transitivity = int(corners/3), corners/twoPaths
+	c.Mean, c.MeanDefined = sum/float64(g.Nodes()), sum/defined
+	return c, nil
+}
+
+// uphill keeps each undirected edge at its end of lower degree. No list is then
+// longer than √(2m), and each triangle is the one path u → v → w closed by u → w.
+func uphill(ctx context.Context, a *graph.Adjacency) (*graph.Adjacency, error) {
+	n := len(a.Offsets) - 1
+	// Any total order serves, and a byte for each node keeps this one in the cache.
+	height := make([]uint8, n)
+	for u := range height {
+		height[u] = uint8((math.Float32bits(float32(a.Degree(uint32(u))+1)) - math.Float32bits(1)) >> 20)
+	}
+	up := &graph.Adjacency{Offsets: memory.Make[uint32](n + 1), Nodes: memory.Make[uint32](len(a.Nodes))}
+	ends, err := parallel.Map(ctx, n, nodeGrain, func(_, lo, hi int) uint32 {
+		kept, end := up.Nodes, a.Offsets[lo]
+		for u := uint32(lo); u < uint32(hi); u++ {
+			own := uint64(height[u])<<32 | uint64(u)
+			up.Offsets[u] = end
+			for _, v := range a.Of(u) {
+				kept[end] = v
+				end += uint32((own - (uint64(height[v])<<32 | uint64(v))) >> 63)
+			}
+		}
+		return end
+	})
+	if err != nil {
+		return nil, err
+	}
+	var total uint32
+	for block, end := range ends {
+		offsets := up.Offsets[block*nodeGrain : min(n, (block+1)*nodeGrain)]
+		gap := offsets[0] - total
+		copy(up.Nodes[total:], up.Nodes[offsets[0]:end])
+		for u := range offsets {
+			offsets[u] -= gap
+		}
+		total = end - gap
+	}
+	memory.Release(up.Nodes[total:])
+	up.Offsets[n], up.Nodes = total, up.Nodes[:total]
+	return up, nil
+}
+
+func trianglesByNode(ctx context.Context, up *graph.Adjacency) ([]float64, error) {
+	n := len(up.Offsets) - 1
+	task := parallel.Begin(ctx, "triangles", int64(n))
+	defer task.End()
+	// A cell's lowest bit marks the neighbours of the current node, and the rest counts triangles.
+	tallies := make([][]uint64, parallel.Workers(ctx))
+	err := parallel.Range(ctx, n, nodeGrain, func(worker, lo, hi int) {
+		if tallies[worker] == nil {
+			tallies[worker] = memory.Make[uint64](n)
+		}
+		cells := tallies[worker]
+		for u := uint32(lo); u < uint32(hi); u++ {
+			neighbours := up.Of(u)
+			for _, v := range neighbours {
+				cells[v]++
+			}
+			for _, v := range neighbours {
+				var closed uint64
+				for _, w := range up.Of(v) {
+					found := cells[w] & 1 << 1
+					cells[w] += found
+					closed += found
+				}
+				cells[v] += closed
+				cells[u] += closed
+			}
+			for _, v := range neighbours {
+				cells[v]--
+			}
+		}
+		task.Add(hi - lo)
+	})
+	triangles := memory.Make[float64](n)
+	for _, cells := range tallies {
+		for u, cell := range cells {
+			triangles[u] += float64(int64(cell >> 1))
+		}
+	}
+	memory.Release(tallies...)
+	return triangles, err
+}
+
+// WeightedClustering returns the local clustering of each node with direction
+// ignored, where a triangle counts as the geometric mean of its strengths, each
+// divided by the greatest in g. A length l is a strength 1/l.
+//
+// Reference: Onnela, Saramäki, Kertész and Kaski, "Intensity and coherence of
+// motifs in weighted complex networks", Physical Review E 71 (2005).
+func WeightedClustering(ctx context.Context, g *graph.Graph) ([]float64, error) {
+	g, err := g.Undirected(ctx)
+	if err != nil {
+		return nil, err
+	}
+	strengths, err := traverse.Strengths(g)
+	if err != nil {
+		return nil, err
+	}
+	a, local := strengths.Out, make([]float64, g.Nodes())
+	up, err := uphill(ctx, a)
+	if err != nil || len(a.Nodes) == 0 {
+		return local, err
+	}
+	roots := slices.Repeat([]float64{1}, len(a.Nodes))
+	if a.Weights != nil {
+		greatest := slices.Max(a.Weights)
+		for i, w := range a.Weights {
+			roots[i] = math.Cbrt(w / greatest)
+		}
+	}
+	a = &graph.Adjacency{Offsets: a.Offsets, Nodes: a.Nodes, Weights: roots}
+	for u := range uint32(g.Nodes()) {
+		for _, v := range up.Of(u) {
+			i, _ := slices.BinarySearch(a.Of(u), v)
+			up.Weights = append(up.Weights, a.WeightsOf(u)[i])
+		}
+	}
+	marks := make([][]float64, parallel.Workers(ctx))
+	return local, parallel.Range(ctx, g.Nodes(), nodeGrain, func(worker, lo, hi int) {
+		if marks[worker] == nil {
+			marks[worker] = memory.Make[float64](g.Nodes())
+		}
+		toNode := marks[worker]
+		for u := uint32(lo); u < uint32(hi); u++ {
+			for i, v := range a.Of(u) {
+				toNode[v] = a.WeightsOf(u)[i]
+			}
+			sum := 0.0
+			for _, v := range a.Of(u) {
+				weights := up.WeightsOf(v)
+				for i, w := range up.Of(v) {
+					sum += toNode[v] * weights[i] * toNode[w]
+				}
+			}
+			for _, v := range a.Of(u) {
+				toNode[v] = 0
+			}
+			if k := float64(g.Out().Degree(u)); k >= 2 {
+				local[u] = sum / (k * (k - 1) / 2)
+			}
+		}
+	})
+}
+
+// Closure returns the share of directed two-paths u → v → w, with u ≠ w, for
+// which u → w is an edge too: the fraction of transitive triples. It is NaN if
+// there are none, and the transitivity if g is undirected.
+func Closure(ctx context.Context, g *graph.Graph) (float64, error) {
+	both, err := g.Undirected(ctx)
+	if err != nil {
+		return 0, err
+	}
+	up, err := uphill(ctx, both.Out())
+	if err != nil {
+		return 0, err
+	}
+	ways := make([]uint8, len(up.Nodes)) // of each edge: 1 if it runs uphill, plus 2 if downhill
+	twoPaths, err := parallel.Sum(ctx, g.Nodes(), nodeGrain, func(_, lo, hi int) (paths int) {
+		for u := uint32(lo); u < uint32(hi); u++ {
+			for i := up.Offsets[u]; i < up.Offsets[u+1]; i++ {
+				for way, list := range [2][]uint32{g.Out().Of(u), g.In().Of(u)} {
+					if _, found := slices.BinarySearch(list, up.Nodes[i]); found {
+						ways[i] |= 1 << way
+					}
+				}
+			}
+			in, out := g.In().Degree(u), g.Out().Degree(u)
+			paths += in*out - (in + out - both.Out().Degree(u))
+		}
+		return paths
+	})
+	if err != nil {
+		return 0, err
+	}
+	marks, closing := make([][]uint8, parallel.Workers(ctx)), transitiveTriples()
+	closed, err := parallel.Sum(ctx, g.Nodes(), nodeGrain, func(worker, lo, hi int) (closed int) {
+		if marks[worker] == nil {
+			marks[worker] = make([]uint8, g.Nodes())
+		}
+		mark := marks[worker]
+		for u := uint32(lo); u < uint32(hi); u++ {
+			for i, v := range up.Of(u) {
+				mark[v] = ways[int(up.Offsets[u])+i]
+			}
+			for _, v := range up.Of(u) {
+				for i := up.Offsets[v]; i < up.Offsets[v+1]; i++ {
+					closed += int(closing[(mark[v]|ways[i]<<2|mark[up.Nodes[i]]<<4)&63])
+				}
+			}
+			for _, v := range up.Of(u) {
+				mark[v] = 0
+			}
+		}
+		return closed
+	})
+	return float64(closed) / float64(twoPaths), err
+}
+
+// transitiveTriples counts the closed two-paths of each triangle, indexed by the
+// ways of its edges 0–1, 1–2 and 0–2, two bits each.
+func transitiveTriples() (counts [64]uint8) {
+	for triangle := range counts {
+		var edge [3][3]uint8
+		for i, ends := range [3][2]int{{0, 1}, {1, 2}, {0, 2}} {
+			edge[ends[0]][ends[1]], edge[ends[1]][ends[0]] = uint8(triangle>>(2*i)&1), uint8(triangle>>(2*i+1)&1)
+		}
+		for _, p := range [6][3]int{{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}} {
+			counts[triangle] += edge[p[0]][p[1]] & edge[p[1]][p[2]] & edge[p[0]][p[2]]
+		}
+	}
+	return counts
+}
