@@ -9,12 +9,14 @@ import (
 	"strings"
 
 	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/parallel"
 	"github.com/accrete/accrete/internal/words"
 )
 
 const (
 	rejectAt     = 0.01 // the p-value up to which a model is rejected
+	fewestRuns   = 99   // for p to reach that
 	missedBeyond = 3    // standard deviations
 	z95          = 1.96
 )
@@ -43,9 +45,12 @@ type Comparison struct {
 	size    float64 // the difference in practical tolerances
 }
 
-// checkByRegrowing compares g with the given number of networks from regrow,
-// which is called in parallel. It takes 99 runs or more to reject a model.
-func checkByRegrowing(ctx context.Context, g *graph.Graph, runs int, regrow func(ctx context.Context, run int) (*graph.Graph, error)) (*Check, error) {
+// CheckByRegrowing compares g with the given number of networks from regrow,
+// which is called in parallel. It needs 99 runs or more, to be able to reject a model.
+func CheckByRegrowing(ctx context.Context, g *graph.Graph, runs int, regrow func(ctx context.Context, run int) (*graph.Graph, error)) (*Check, error) {
+	if runs < fewestRuns {
+		return nil, fault.Optionf("runs is %d, want at least %d", runs, fewestRuns)
+	}
 	r := newRuler(g)
 	simulations, err := r.simulate(ctx, "regrowing", make([]point, runs), regrow)
 	if err != nil {
