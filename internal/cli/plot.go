@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/accrete/accrete/figure"
 	"github.com/accrete/accrete/internal/fault"
+	"github.com/accrete/accrete/internal/words"
 	"github.com/accrete/accrete/report"
 )
 
@@ -65,17 +65,7 @@ func (a *app) origin() report.Origin {
 		} else if joined && strings.HasPrefix(flag, "-") && filepath.IsAbs(value) {
 			arg = flag + "=" + filepath.Base(value)
 		}
-		command = append(command, shellQuote(arg))
+		command = append(command, words.Shell(arg))
 	}
 	return report.Origin{Title: title, Command: strings.Join(command, " "), Version: buildVersion(), Seed: a.seed}
-}
-
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-// shellQuote returns text as one word of a POSIX shell.
-func shellQuote(text string) string {
-	if plainWord.MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
