@@ -13,7 +13,7 @@ type BarabasiAlbert struct {
 	Links float64 // mean edges made by a newcomer
 }
 
-const mostLinks = 1e9
+const mostLinks = 1e6
 
 func meanLinks(links *float64) *Param {
 	return number("links", "mean links per newcomer, c", links, between(1, mostLinks))

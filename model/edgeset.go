@@ -4,11 +4,15 @@ import (
 	"math/bits"
 
 	"github.com/accrete/accrete/internal/memory"
+	"github.com/accrete/accrete/internal/random"
 )
 
 type edge struct{ from, to uint32 }
 
 func (e edge) reversed() edge { return edge{e.to, e.from} }
+
+// anyEnd has no branch, since none could be predicted.
+func (e edge) anyEnd(r *random.Stream) uint32 { return e.from ^ (e.from^e.to)&-uint32(r.Uint64()&1) }
 
 // An edgeSet maps edges other than loops to their places in a list. It is an
 // open table of fixed size with linear probing, where a lookup costs one cache miss.
@@ -21,6 +25,8 @@ type edgeCell struct {
 	edge
 	place uint32
 }
+
+const edgeSetBytes = 36 // for each edge of capacity
 
 func newEdgeSet(capacity int, directed bool) *edgeSet {
 	return &edgeSet{cells: memory.Make[edgeCell](3*capacity + 8), directed: directed}
@@ -38,6 +44,8 @@ func (s *edgeSet) home(key edge) int {
 	home, _ := bits.Mul64((x^x>>32)*0xd1342543de82ef95, uint64(len(s.cells)))
 	return int(home)
 }
+
+func (s *edgeSet) prefetch(key edge) { memory.Prefetch(&s.cells[s.home(key)]) }
 
 func (s *edgeSet) next(i int) int {
 	if i++; i == len(s.cells) {

@@ -168,7 +168,7 @@ func (m *Forum) Law(opt Options) Law {
 			pmf[k] += share * distuv.Binomial{N: others, P: mean / others}.Prob(float64(k))
 		}
 	}
-	return tabulate(pmf, 0, nil)
+	return tabulate(0, pmf, 0, nil)
 }
 
 // meanHelped returns the expected in-degree at level j, which must have users.

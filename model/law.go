@@ -1,11 +1,6 @@
 package model
 
-import (
-	"math"
-
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mathext"
-)
+import "math"
 
 // A Law is a distribution of degrees.
 type Law interface {
@@ -29,22 +24,36 @@ func (w Waring) LogPMF(k int) float64 {
 	if k < w.Shift {
 		return math.Inf(-1)
 	}
-	return mathext.Lbeta(float64(k-w.Shift)+w.A, w.S+1) - mathext.Lbeta(w.A, w.S)
+	return w.logCCDF(k) - math.Log1p((float64(k-w.Shift)+w.A)/w.S)
 }
 
 // PMF returns P(K = k).
 func (w Waring) PMF(k int) float64 { return math.Exp(w.LogPMF(k)) }
 
 // CCDF returns P(K ≥ k).
-func (w Waring) CCDF(k int) float64 {
-	return math.Exp(mathext.Lbeta(float64(max(0, k-w.Shift))+w.A, w.S) - mathext.Lbeta(w.A, w.S))
+func (w Waring) CCDF(k int) float64 { return math.Exp(w.logCCDF(k)) }
+
+// logCCDF is ln B(x+A, S) - ln B(A, S), which is symmetric in x and S. Taking the
+// smaller as the length of the rises keeps the digits when the other is huge.
+func (w Waring) logCCDF(k int) float64 {
+	x := float64(max(0, k-w.Shift))
+	short, long := min(x, w.S), max(x, w.S)
+	return logRise(w.A, short) - logRise(w.A+long, short)
+}
+
+// logRise returns ln Γ(x+n) - ln Γ(x), by Stirling's series where the two would cancel.
+func logRise(x, n float64) float64 {
+	if x > 1000 {
+		return (x-0.5)*math.Log1p(n/x) + n*(math.Log(x+n)-1) - n/(12*x*(x+n))
+	}
+	top, _ := math.Lgamma(x + n)
+	bottom, _ := math.Lgamma(x)
+	return top - bottom
 }
 
 // asymptote returns Γ(A+S)/Γ(A) · S·k^-(1+S).
 func (w Waring) asymptote(k int) float64 {
-	top, _ := math.Lgamma(w.A + w.S)
-	bottom, _ := math.Lgamma(w.A)
-	return w.S * math.Exp(top-bottom-(1+w.S)*math.Log(float64(k)))
+	return w.S * math.Exp(logRise(w.A, w.S)-(1+w.S)*math.Log(float64(k)))
 }
 
 // Geometric is the law of Shift plus a geometric count with the given mean,
@@ -67,23 +76,36 @@ func (g Geometric) CCDF(k int) float64 {
 	return math.Pow(g.Mean/(1+g.Mean), float64(max(0, k-g.Shift)))
 }
 
-// A blend is the law of a node that follows the second law with the given chance.
-type blend struct {
-	first, second Law
-	chance        float64
+// A mixture is the law of nodes that fall into parts.
+type mixture []part
+
+type part struct {
+	Law
+	share float64
 }
 
-func (b blend) PMF(k int) float64  { return (1-b.chance)*b.first.PMF(k) + b.chance*b.second.PMF(k) }
-func (b blend) CCDF(k int) float64 { return (1-b.chance)*b.first.CCDF(k) + b.chance*b.second.CCDF(k) }
+func (m mixture) PMF(k int) (sum float64) {
+	for _, p := range m {
+		sum += p.share * p.PMF(k)
+	}
+	return sum
+}
+
+func (m mixture) CCDF(k int) (sum float64) {
+	for _, p := range m {
+		sum += p.share * p.CCDF(k)
+	}
+	return min(sum, 1)
+}
 
 // BornWith returns the law of nodes born with a mean of links edges, rounded at
 // random, where those born with c follow lawOf(c).
 func BornWith(links float64, lawOf func(c int) Law) Law {
-	whole, part := math.Modf(links)
-	if part == 0 {
-		return lawOf(int(whole))
+	least, higher := math.Modf(links)
+	if higher == 0 {
+		return lawOf(int(least))
 	}
-	return blend{lawOf(int(whole)), lawOf(int(whole) + 1), part}
+	return mixture{{lawOf(int(least)), 1 - higher}, {lawOf(int(least) + 1), higher}}
 }
 
 // Distance returns the largest gap between the cdf of a law and that of a
@@ -102,52 +124,4 @@ func Distance(counts []int, law Law) float64 {
 		}
 	}
 	return gap
-}
-
-// A tabulated law lists its probabilities from degree 0, up to where they are
-// negligible or a power law takes over.
-type tabulated struct {
-	pmf, ccdf []float64 // ccdf has one more entry, the mass of the tail
-	tail      Law       // the law of the degrees beyond the list; nil if there are none
-}
-
-// tabulate sums from the far end, so that small tails keep their digits.
-func tabulate(pmf []float64, tailMass float64, tail Law) *tabulated {
-	t := &tabulated{pmf: pmf, ccdf: make([]float64, len(pmf)+1), tail: tail}
-	t.ccdf[len(pmf)] = tailMass
-	for k := len(pmf) - 1; k >= 0; k-- {
-		t.ccdf[k] = t.ccdf[k+1] + pmf[k]
-	}
-	return t
-}
-
-func (t *tabulated) PMF(k int) float64 {
-	switch end := len(t.pmf); {
-	case k >= 0 && k < end:
-		return t.pmf[k]
-	case k >= end && t.tail != nil:
-		return t.ccdf[end] * t.tail.PMF(k)
-	}
-	return 0
-}
-
-func (t *tabulated) CCDF(k int) float64 {
-	switch end := len(t.pmf); {
-	case k < end:
-		return min(1, t.ccdf[max(0, k)])
-	case t.tail != nil:
-		return t.ccdf[end] * t.tail.CCDF(k)
-	}
-	return 0
-}
-
-// observed returns the law of a uniform one of the given degrees.
-func observed(degrees []uint32) Law {
-	var pmf []float64
-	for _, k := range degrees {
-		pmf = append(pmf, make([]float64, max(0, int(k)+1-len(pmf)))...)
-		pmf[k]++
-	}
-	floats.Scale(1/float64(len(degrees)), pmf)
-	return tabulate(pmf, 0, nil)
 }

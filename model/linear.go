@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/accrete/accrete/internal/memory"
+	"github.com/accrete/accrete/internal/random"
 )
 
 // linear is the rule behind Price, Barabási–Albert, the hybrid and uniform
@@ -37,21 +38,21 @@ func (l linear) grow(r *run, f founders, edges float64) {
 	if !r.Directed {
 		edges *= 2
 	}
-	ends := memory.Make[uint32](roomFor(edges))[:0] // a uniform one is preferential
+	ends := random.Urn[uint32]{Items: memory.Make[uint32](roomFor(edges))[:0]} // a uniform one is preferential
 	link := func(from, to uint32) {
 		r.link(from, to)
-		if ends = append(ends, to); !r.Directed {
-			ends = append(ends, from)
+		if ends.Items = append(ends.Items, to); !r.Directed {
+			ends.Items = append(ends.Items, from)
 		}
 	}
 	r.found(f, link)
 	var picked targets
 	for u := range r.newcomers(f.nodes) {
-		byEnds := (1 - l.share) * float64(len(ends)) / (float64(len(ends)) + l.offset*float64(u))
+		byEnds := (1 - l.share) * float64(len(ends.Items)) / (float64(len(ends.Items)) + l.offset*float64(u))
 		picked.reset()
 		r.fill(&picked, r.linksOf(u, l.links), u, func() uint32 {
 			if r.rng.Float64() < byEnds { // false for the NaN of no weight at all
-				return ends[r.rng.Below(uint64(len(ends)))]
+				return ends.Items[ends.Pick(&r.rng)]
 			}
 			return r.anyBelow(u)
 		})
@@ -82,10 +83,6 @@ func (l linear) law(directed bool) Law {
 }
 
 func (l linear) predict(t *Theory, opt Options) {
-	born := l.links
-	if opt.Directed {
-		born = 0
-	}
-	t.tailOf(l.bornWith(l.links, opt.Directed), born)
+	t.tailOf(l.bornWith(l.links, opt.Directed), opt.bornDegree(l.links))
 	t.steadyGrowth(opt, opt.usualFounders(l.links), l.links)
 }

@@ -13,9 +13,10 @@ import (
 
 func TestLinearLaws(t *testing.T) {
 	for _, c := range []lawCase{
-		{&Price{3, 1.5}, Options{}, 2.5, pmf{0: 0.5, 1: 0.1875, 2: 0.09375, 10: 0.00646877}},
-		{&Price{2.5, 1}, Options{}, 2.4, pmf{0: 0.583333, 1: 0.171569, 2: 0.0779857}},
-		{&Price{0.5, 1}, Options{}, 4, pmf{0: 0.75}},
+		{&Price{3, 1.5, 0}, Options{}, 2.5, pmf{0: 0.5, 1: 0.1875, 2: 0.09375, 10: 0.00646877}},
+		{&Price{2.5, 1, 0}, Options{}, 2.4, pmf{0: 0.583333, 1: 0.171569, 2: 0.0779857}},
+		{&Price{0.5, 1, 0}, Options{}, 4, pmf{0: 0.75}},
+		{&Price{2, 1.5, 1}, Options{}, 2.5, pmf{0: 0.5, 1: 0.1875}},
 		{&BarabasiAlbert{3}, Options{}, 3, pmf{2: 0, 3: 0.4, 4: 0.2, 5: 0.114286, 10: 0.0181818}},
 		{&BarabasiAlbert{2.5}, Options{}, 3, pmf{2: 0.25, 3: 0.3, 4: 0.15}},
 		{&BarabasiAlbert{3}, Options{Directed: true}, 3, pmf{0: 0.4, 1: 0.2}},
@@ -40,8 +41,8 @@ func TestNextStep(t *testing.T) {
 	}{
 		{"ba", &BarabasiAlbert{1}, map[string]float64{"a": 1. / 8, "b": 1. / 8, "c": 1. / 4, "d": 1. / 8, "h": 3. / 8}},
 		{"ba", &BarabasiAlbert{2}, map[string]float64{"a": 233. / 840, "b": 233. / 840, "c": 71. / 140, "d": 233. / 840, "h": 37. / 56}},
-		{"price", &Price{1, 1}, map[string]float64{"a": 1. / 2, "b": 1. / 4, "c": 1. / 8, "d": 1. / 8}},
-		{"price", &Price{1, 0.5}, map[string]float64{"a": 7. / 12, "b": 1. / 4, "c": 1. / 12, "d": 1. / 12}},
+		{"price", &Price{1, 1, 0}, map[string]float64{"a": 1. / 2, "b": 1. / 4, "c": 1. / 8, "d": 1. / 8}},
+		{"price", &Price{1, 0.5, 0}, map[string]float64{"a": 7. / 12, "b": 1. / 4, "c": 1. / 12, "d": 1. / 12}},
 	} {
 		start, err := graphio.ReadFile(t.Context(), testenv.Case("growth-"+c.file+"-next-step.txt"), graphio.Options{Directed: c.file == "price"})
 		if err != nil {
@@ -79,7 +80,7 @@ func TestTargetsCanBeFoundWithNoMemory(t *testing.T) {
 		opt := Options{Nodes: 3000, Seed: 7, Multi: true, Directed: rule.offset > 0}
 		var m Model = &Hybrid{rule.links, rule.share}
 		if opt.Directed {
-			m = &Price{rule.links, rule.offset}
+			m = &Price{rule.links, rule.offset, 0}
 		}
 		f := opt.usualFounders(rule.links)
 		s := newSlots(rule, opt, f.nodes)

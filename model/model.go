@@ -41,6 +41,7 @@ type Declaration struct {
 	Nodes       int // a customary size; 0 means 1000
 	Takes       Feature
 	Params      []*Param
+	IfDirected  map[string]string // textbook values that differ in the directed form
 }
 
 // A Family is a heading under which models are listed.

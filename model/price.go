@@ -1,6 +1,10 @@
 package model
 
-import "context"
+import (
+	"context"
+
+	"github.com/accrete/accrete/internal/fault"
+)
 
 func init() { registry = append(registry, func() Model { return &Price{Links: 3, Offset: 1} }) }
 
@@ -8,29 +12,48 @@ func init() { registry = append(registry, func() Model { return &Price{Links: 3,
 type Price struct {
 	Links  float64 // mean citations made by a newcomer
 	Offset float64 // the appeal of an uncited node
+	Extra  float64 // mean further citations per step, each made by a uniform node
 }
 
 // Declare implements [Model].
 func (m *Price) Declare() Declaration {
 	return Declaration{
 		Name: "price", Title: "Price's citation network", Directed: true, Takes: TakesStart | TakesMulti | TakesLinks,
-		Rule:   "Each newcomer cites c earlier nodes, picked in proportion to in-degree plus an offset a. Growth begins from ⌈c⌉ nodes with no links.",
-		Law:    "In-degree follows Y(a, 1 + a/c), a power law with exponent 2 + a/c.",
+		Rule: "Each newcomer cites c earlier nodes, picked in proportion to in-degree plus an offset a. Growth begins from ⌈c⌉ nodes with no links. " +
+			"Each step may add w extra citations, made by uniform nodes and aimed in the same way.",
+		Law:    "In-degree follows Y(a, 1 + a/(c+w)), a power law with exponent 2 + a/(c+w).",
 		Source: "Price (1976)", Example: "--links 3 --offset 1.5",
 		Params: []*Param{
 			number("links", "mean links per newcomer, c", &m.Links, above(0).upTo(mostLinks)),
 			number("offset", "the appeal of an uncited node, a", &m.Offset, above(0)),
+			number("extra", "mean extra citations per step, w", &m.Extra, between(0, mostLinks)),
 		},
 	}
 }
 
 func (m *Price) rule() linear { return linear{links: m.Links, offset: m.Offset} }
 
-// Law implements [Model]. The exponent is 2 + Offset/Links.
-func (m *Price) Law(Options) Law { return m.rule().law(true) }
+func (m *Price) withExtra() turnover {
+	return turnover{links: m.Links, extra: m.Extra, offset: m.Offset, directed: true}
+}
 
-func (m *Price) predict(t *Theory, opt Options) { m.rule().predict(t, opt) }
+// Law implements [Model]. The exponent is 2 + Offset/(Links+Extra).
+func (m *Price) Law(Options) Law { return Waring{A: m.Offset, S: 1 + m.Offset/(m.Links+m.Extra)} }
+
+func (m *Price) predict(t *Theory, opt Options) {
+	if m.Extra > 0 {
+		m.withExtra().predict(t, opt)
+	} else {
+		m.rule().predict(t, opt)
+	}
+}
 
 func (m *Price) prepare(_ context.Context, opt Options) (process, error) {
-	return m.rule().prepare(opt)
+	switch {
+	case m.Extra == 0:
+		return m.rule().prepare(opt)
+	case opt.Links != nil:
+		return process{}, fault.Optionf("extra citations cannot be combined with a given number of links for each node")
+	}
+	return m.withExtra().prepare(opt)
 }

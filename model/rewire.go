@@ -57,7 +57,7 @@ func (m *Rewire) prepare(_ context.Context, opt Options) (process, error) {
 		return process{}, fault.Optionf("rewire needs a network; name it with --start FILE")
 	}
 	size := opt.Start.Edges()
-	return process{edges: float64(size), bytes: 40 * float64(size), grow: func(r *run) {
+	return process{edges: float64(size), bytes: (8 + edgeSetBytes) * float64(size), grow: func(r *run) {
 		r.traits.given = r.Nodes
 		edges := make([]edge, 0, size)
 		for from, to := range edgesOf(opt.Start) {

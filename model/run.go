@@ -51,6 +51,15 @@ func (r *run) link(from, to uint32) {
 	}
 }
 
+// unlink records the removal of an edge, in a run that keeps removals.
+func (r *run) unlink(from, to uint32) {
+	b := &r.batch
+	b.From, b.To, b.Time, b.Removed = append(b.From, from), append(b.To, to), append(b.Time, r.now), append(b.Removed, true)
+	if len(b.From) >= batchSize {
+		r.flush()
+	}
+}
+
 // flush hands the batch to the sink.
 func (r *run) flush() {
 	r.wait()

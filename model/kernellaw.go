@@ -1,0 +1,140 @@
+package model
+
+import (
+	"math"
+
+	"github.com/accrete/accrete/internal/numeric"
+)
+
+// A kernelLaw is the limit law of a kernel A(k) that grows at most linearly
+// (Krapivsky, Redner and Leyvraz 2000). With b = μ/c, a node that reaches degree
+// k goes beyond it with chance A(k)/(A(k)+b), and b is where the mean number of
+// links gained comes to c.
+//
+// That product is tabulated for the first degrees. Further out its logarithm is
+// integrated over ln k, which reaches the far tail of a nearly linear kernel.
+type kernelLaw struct {
+	weight  func(k float64) float64
+	b       float64
+	least   int       // the lower degree at birth
+	higher  float64   // the share born with one more
+	weights []float64 // A(least+i)
+	reached []float64 // P(K ≥ least+i)
+	logFar  []float64 // ln P(K ≥ k) where k-½ is knot i
+}
+
+const (
+	kernelTable = 2048
+	knotSpacing = 0.05 // in ln k
+	farDegree   = 1e12
+)
+
+// solveKernel returns the law of nodes born with the given mean degree, where
+// each newcomer makes the given mean number of links.
+func solveKernel(links, born float64, weight func(k float64) float64) *kernelLaw {
+	l := &kernelLaw{weight: weight, least: int(born), higher: born - math.Floor(born), weights: make([]float64, kernelTable)}
+	for i := range l.weights {
+		l.weights[i] = weight(float64(l.least + i))
+	}
+	// Since μ is the mean weight, b lies within the range of the weights over c.
+	const margin = 60
+	first, far := math.Log(l.weights[0]), math.Log(max(weight(float64(l.least)+2*links+1), 1e-290))
+	l.b = math.Exp(numeric.Crossing(func(logB float64) float64 {
+		l.b = math.Exp(logB)
+		return l.walk(1e-20, 2*links) - links
+	}, min(first, far)-margin, max(first, far)+margin, 1e-11))
+	l.walk(1e-300, math.Inf(1))
+	return l
+}
+
+// walk tabulates the law until its tail is under negligible, and returns the mean
+// number of links gained. It stops as soon as that passes enough.
+func (l *kernelLaw) walk(negligible, enough float64) (gained float64) {
+	l.reached, l.logFar = append(l.reached[:0], 1), l.logFar[:0]
+	passing := 1 - l.higher
+	for i, w := range l.weights {
+		passing *= w / (w + l.b)
+		if gained += passing; i == 0 {
+			passing += l.higher
+		}
+		if l.reached = append(l.reached, passing); passing < negligible || gained > enough {
+			return gained
+		}
+	}
+	// The sum over the remaining degrees is an integral, taken as a power law between knots.
+	logTail, x := math.Log(passing), l.knot(0)
+	gained -= passing / 2
+	for i := 1; x < farDegree && logTail > math.Log(negligible) && gained <= enough; i++ {
+		l.logFar = append(l.logFar, logTail)
+		drop := l.drop(x, l.knot(i))
+		fall := drop - knotSpacing
+		gained += math.Exp(logTail) * x * knotSpacing * meanDecay(fall)
+		logTail, x = logTail-drop, l.knot(i)
+	}
+	l.logFar = append(l.logFar, logTail)
+	if l.slope(x) <= 1 {
+		return math.Inf(1)
+	}
+	return gained + math.Exp(logTail)*x/(l.slope(x)-1)
+}
+
+// meanDecay returns the mean of exp(-x·t) over t from 0 to 1.
+func meanDecay(x float64) float64 {
+	if x == 0 {
+		return 1
+	}
+	return -math.Expm1(-x) / x
+}
+
+func (l *kernelLaw) knot(i int) float64 {
+	return (float64(l.least+kernelTable) - 0.5) * math.Exp(knotSpacing*float64(i))
+}
+
+// slope returns how fast the ccdf falls at degree k, on logarithmic axes.
+func (l *kernelLaw) slope(k float64) float64 { return k * math.Log1p(l.b/l.weight(k)) }
+
+// drop integrates the slope by Simpson's rule.
+func (l *kernelLaw) drop(from, to float64) float64 {
+	return math.Log(to/from) * (l.slope(from) + 4*l.slope(math.Sqrt(from*to)) + l.slope(to)) / 6
+}
+
+func (l *kernelLaw) CCDF(k int) float64 {
+	switch i := max(0, k-l.least); {
+	case i < len(l.reached):
+		return l.reached[i]
+	case len(l.logFar) == 0:
+		return 0
+	}
+	x := float64(k) - 0.5
+	i := min(len(l.logFar)-1, int(math.Log(x/l.knot(0))/knotSpacing))
+	return math.Exp(l.logFar[i] - l.drop(l.knot(i), x))
+}
+
+func (l *kernelLaw) PMF(k int) float64 {
+	if k < l.least {
+		return 0
+	}
+	reaching := l.CCDF(k)
+	if k == l.least {
+		reaching = 1 - l.higher
+	}
+	return reaching * l.b / (l.b + l.weight(float64(k)))
+}
+
+// regime judges the tail by the power of k that the kernel follows far out.
+func (l *kernelLaw) regime() Regime {
+	switch power := math.Log(l.weight(farDegree)/l.weight(farDegree/10)) / math.Ln10; {
+	case power > 1-1e-6:
+		return PowerLaw
+	case power > 1e-6:
+		return StretchedExponential
+	case power > -1e-6:
+		return Exponential
+	}
+	return Narrow
+}
+
+func (l *kernelLaw) describe(t *Theory, links float64) {
+	t.Formula = "p(k) = μ/(c·A(k)) times the product of 1/(1 + μ/(c·A(j))) over j up to k"
+	t.add("mu", l.b*links, Limit, "μ, the mean of the kernel A over all nodes")
+}

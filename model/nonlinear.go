@@ -1,0 +1,138 @@
+package model
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/accrete/accrete/internal/fault"
+)
+
+func init() { registry = append(registry, func() Model { return &Nonlinear{Links: 3, Gamma: 0.8} }) }
+
+// Nonlinear is attachment in proportion to (k+Offset)^Gamma (Krapivsky, Redner
+// and Leyvraz 2000). In the directed form k is the in-degree, and Offset must be above 0.
+type Nonlinear struct {
+	Links  float64 // mean edges made by a newcomer
+	Gamma  float64
+	Offset float64
+}
+
+// Declare implements [Model].
+func (m *Nonlinear) Declare() Declaration {
+	return Declaration{
+		Name: "nonlinear", Title: "Non-linear preferential attachment", Takes: takesAll,
+		Rule: "As ba, but targets are picked in proportion to A(k) = (k + a)^γ. In the directed form k is the in-degree, and a defaults to 1.",
+		Law: "For γ from 0 to 1, a stretched exponential, given exactly by a product over degrees. At γ = 1, a power law. " +
+			"Above 1 there is no law: c winners take almost every link.",
+		Source: "Krapivsky, Redner and Leyvraz (2000)", Example: "--links 3 --gamma 0.8",
+		Params: []*Param{
+			meanLinks(&m.Links),
+			number("gamma", "the power of the kernel, γ", &m.Gamma, between(-20, 20)),
+			number("offset", "added to the degree, a", &m.Offset, above(-mostLinks).upTo(1e9)),
+		},
+		IfDirected: map[string]string{"offset": "1"},
+	}
+}
+
+func (m *Nonlinear) weight(k float64) float64 {
+	if k+m.Offset <= 0 { // only in a given network, or with given numbers of links
+		return 0
+	}
+	return math.Pow(k+m.Offset, m.Gamma)
+}
+
+func (m *Nonlinear) linearLaw(born float64, opt Options) Waring {
+	return Waring{A: born + m.Offset, S: 1 + (opt.bornDegree(m.Links)+m.Offset)/m.Links, Shift: int(born)}
+}
+
+// Law implements [Model]. It is nil if Gamma is above 1.
+func (m *Nonlinear) Law(opt Options) Law {
+	born := opt.bornDegree(m.Links)
+	switch {
+	case m.Gamma > 1:
+		return nil
+	case m.Gamma == 1:
+		return BornWith(born, func(c int) Law { return m.linearLaw(float64(c), opt) })
+	}
+	return solveKernel(m.Links, born, m.weight)
+}
+
+func (m *Nonlinear) predict(t *Theory, opt Options) {
+	born := opt.bornDegree(m.Links)
+	switch law := t.Law.(type) {
+	case nil:
+		t.Regime = WinnerTakesAll
+		t.remark("With γ above 1 there is no stationary law: a few nodes take almost every link, and the share of nodes that gain none tends to 1.")
+		t.add("winners", math.Ceil(m.Links), Limit, "the nodes whose degree grows in proportion to n, if targets are distinct")
+		t.add("once_linked_exponent", max(0, 2-m.Gamma), Asymptotic, "the number of nodes that gain one link grows as this power of n")
+	case *kernelLaw:
+		law.describe(t, m.Links)
+		m.predictSublinear(t, law, born)
+	default:
+		t.tailOf(m.linearLaw(born, opt), born)
+		t.add("mu", m.Links+born+m.Offset, Limit, "μ, the mean of the kernel A over all nodes")
+	}
+	t.steadyGrowth(opt, opt.usualFounders(m.Links), m.Links)
+}
+
+func (m *Nonlinear) predictSublinear(t *Theory, law *kernelLaw, born float64) {
+	rest := 1 - m.Gamma
+	t.GrowthBasis = MeanField
+	t.Growth = func(birth, now, _ float64) float64 { // dk/dt = A(k)/(b·t)
+		return math.Pow(math.Pow(born+m.Offset, rest)+rest/law.b*math.Log((now+1)/(birth+1)), 1/rest) - m.Offset
+	}
+	t.add("log_growth_exponent", 1/rest, MeanField, "a node's degree grows as this power of ln t")
+	switch {
+	case m.Gamma < 0:
+		t.Regime = Narrow
+		return
+	case m.Gamma == 0:
+		t.Regime = Exponential
+		return
+	}
+	t.Regime = StretchedExponential
+	t.add("stretch", rest, Asymptotic, "ln p(k) falls as this power of k")
+	// The series converges only where A(k) > b. Its constant is matched far out.
+	anchor := law.least + 1
+	for anchor < 1<<30 && law.PMF(2*anchor) > 1e-200 {
+		anchor *= 2
+	}
+	if m.weight(float64(anchor)) > 2*law.b && m.Gamma >= 0.05 {
+		constant := math.Log(law.PMF(anchor)) - m.logAsymptote(anchor, law.b)
+		meaning := fmt.Sprintf("k^-γ·exp(-bk^(1-γ)/(1-γ) + …), with b = μ/c = %.6g", law.b)
+		t.curve("asymptote", meaning, Asymptotic, func(k int) float64 { return math.Exp(constant + m.logAsymptote(k, law.b)) })
+	}
+}
+
+// logAsymptote keeps the terms of ln p(k) that do not vanish as k grows.
+func (m *Nonlinear) logAsymptote(k int, b float64) float64 {
+	x := float64(k) + m.Offset
+	sum := -m.Gamma * math.Log(x)
+	for j := 1.0; j*m.Gamma < 1+1e-9; j++ {
+		integral := math.Log(x)
+		if power := 1 - j*m.Gamma; power > 1e-9 {
+			integral = math.Pow(x, power) / power
+		}
+		sum += math.Pow(-b, j) * integral / j
+	}
+	return sum
+}
+
+func (m *Nonlinear) prepare(ctx context.Context, opt Options) (process, error) {
+	// Closer to the bound, a newcomer's weight could underflow.
+	if least := 1e-9 - math.Floor(opt.bornDegree(m.Links)); m.Offset < least {
+		return process{}, fault.Optionf("--offset is %s, want above %.0f (by 1e-9 or more), so that a newcomer can gain links", formatNumber(m.Offset), least)
+	}
+	var weights []float64
+	return (&Kernel{Links: m.Links, Weight: func(k int, _ float64) float64 {
+		const tabulated = 1 << 14
+		if k >= tabulated {
+			return math.Exp(m.Gamma * math.Log(float64(k)+m.Offset))
+		}
+		for len(weights) <= k {
+			weights = append(weights, m.weight(float64(len(weights))))
+		}
+		return weights[k]
+	}}).prepare(ctx, opt)
+}
