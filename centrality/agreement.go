@@ -1,10 +1,40 @@
 package centrality
 
 import (
+	"context"
 	"math"
+	"slices"
 
+	"github.com/accrete/accrete/internal/parallel"
 	"github.com/accrete/accrete/internal/radix"
 )
+
+// Agreement says how alike two measures rank the nodes.
+type Agreement struct {
+	First    string  `json:"first"`
+	Second   string  `json:"second"`
+	Kendall  float64 `json:"kendall"`
+	Spearman float64 `json:"spearman"`
+	Top      int     `json:"top"` // the k of Overlap
+	Overlap  float64 `json:"overlap"`
+}
+
+// Agreement compares each pair of measures that are numbers, and their top k nodes.
+func (r *Ranking) Agreement(ctx context.Context, k int) ([]Agreement, error) {
+	var pairs [][2]*Scores
+	for i := range r.Scores {
+		for j := i + 1; j < len(r.Scores); j++ {
+			if r.Scores[i].Names == nil && r.Scores[j].Names == nil {
+				pairs = append(pairs, [2]*Scores{&r.Scores[i], &r.Scores[j]})
+			}
+		}
+	}
+	return parallel.Map(ctx, len(pairs), 1, func(_, i, _ int) Agreement {
+		first, second := pairs[i][0], pairs[i][1]
+		p := pairUp(first.Values, second.Values, first.Order, second.Order)
+		return Agreement{first.Measure, second.Measure, p.kendall(), p.spearman(), min(k, p.items), p.overlap(k)}
+	})
+}
 
 // Kendall returns Kendall's tau-b of two scorings of the same items:
 //
@@ -12,85 +42,18 @@ import (
 //
 // Items with a NaN in either are left out. The result is NaN if either scoring
 // is constant or their lengths differ. It takes O(n log n) time.
-func Kendall(x, y []float64) float64 {
-	x, y = complete(x, y)
-	groupsX, groupsY := tiedGroups(x), tiedGroups(y)
-	// In order of x and then y, the discordant pairs are the inversions of y.
-	level, order := make([]uint32, len(y)), make([]uint32, 0, len(y))
-	for i, group := range groupsY {
-		for _, item := range group {
-			level[item] = uint32(i)
-		}
-	}
-	next, groupOf := make([]int, len(groupsX)), make([]uint32, len(x))
-	for i, group := range groupsX {
-		next[i], order = len(order), append(order, group...)
-		for _, item := range group {
-			groupOf[item] = uint32(i)
-		}
-	}
-	for _, group := range groupsY {
-		for _, item := range group {
-			order[next[groupOf[item]]] = item
-			next[groupOf[item]]++
-		}
-	}
-	var discordant, tiedInBoth, run int
-	tree := make([]uint32, len(groupsY)+1) // a Fenwick tree of the levels passed
-	for passed, item := range order {
-		if run++; passed == 0 || level[item] != level[order[passed-1]] || groupOf[item] != groupOf[order[passed-1]] {
-			run = 0
-		}
-		tiedInBoth, discordant = tiedInBoth+run, discordant+passed
-		for i := int(level[item]) + 1; i > 0; i &= i - 1 {
-			discordant -= int(tree[i])
-		}
-		for i := int(level[item]) + 1; i < len(tree); i += i & -i {
-			tree[i]++
-		}
-	}
-	pairs, tiedX, tiedY := len(x)*(len(x)-1)/2, tiedPairs(groupsX), tiedPairs(groupsY)
-	return float64(pairs-tiedX-tiedY+tiedInBoth-2*discordant) / math.Sqrt(float64(pairs-tiedX)*float64(pairs-tiedY))
-}
+func Kendall(x, y []float64) float64 { return pairUp(x, y, falling(x), falling(y)).kendall() }
 
 // Spearman returns Spearman's rho: Pearson's correlation of the ranks, with tied
 // items sharing their mean rank. It treats NaN and odd input as [Kendall] does.
-func Spearman(x, y []float64) float64 {
-	x, y = complete(x, y)
-	x, y = centredRanks(x), centredRanks(y)
-	var xy, xx, yy float64
-	for i := range x {
-		xy, xx, yy = xy+x[i]*y[i], xx+x[i]*x[i], yy+y[i]*y[i]
-	}
-	return xy / math.Sqrt(xx*yy)
-}
+func Spearman(x, y []float64) float64 { return pairUp(x, y, falling(x), falling(y)).spearman() }
 
 // TopOverlap returns the share of the k highest items of x that are among the k
 // highest of y. Items tied at the cut share the places left, so their order
 // does not matter and equal scorings give 1. Items with a NaN are left out, k is
 // cut to the number that remain, and the result is NaN if that is none.
 func TopOverlap(x, y []float64, k int) float64 {
-	x, y = complete(x, y)
-	k = max(0, min(k, len(x)))
-	inX, inY, shared := placesInTop(x, k), placesInTop(y, k), 0.0
-	for i := range inX {
-		shared += min(inX[i], inY[i])
-	}
-	return min(1, shared/float64(k))
-}
-
-// complete returns the pairs in which neither value is NaN.
-func complete(x, y []float64) (keptX, keptY []float64) {
-	if len(x) != len(y) {
-		return nil, nil
-	}
-	keptX, keptY = make([]float64, 0, len(x)), make([]float64, 0, len(x))
-	for i := range x {
-		if !math.IsNaN(x[i]) && !math.IsNaN(y[i]) {
-			keptX, keptY = append(keptX, x[i]), append(keptY, y[i])
-		}
-	}
-	return keptX, keptY
+	return pairUp(x, y, falling(x), falling(y)).overlap(k)
 }
 
 // falling returns the items by falling value, ties in their own order and NaN last.
@@ -98,43 +61,99 @@ func falling(values []float64) []uint32 {
 	return radix.Order(len(values), func(i uint32) uint64 { return radix.FloatKey(-values[i]) })
 }
 
-// tiedGroups returns the groups of items with equal values, highest first.
-func tiedGroups(values []float64) (groups [][]uint32) {
-	order, start := falling(values), 0
-	for i := range order {
-		if i+1 == len(order) || values[order[i+1]] != values[order[i]] {
-			groups, start = append(groups, order[start:i+1]), i+1
-		}
-	}
-	return groups
+// A pairing is two rankings of the same items. A level is a group of tied items.
+type pairing struct {
+	items            int
+	startsX, startsY []uint32 // the items above each level, then all items
+	levelsY          []uint32 // each item's level in y, in order of its level in x and then in y
 }
 
-func tiedPairs(groups [][]uint32) (pairs int) {
-	for _, group := range groups {
-		pairs += len(group) * (len(group) - 1) / 2
+func pairUp(x, y []float64, orderX, orderY []uint32) pairing {
+	if len(x) != len(y) {
+		orderX, orderY = nil, nil
 	}
-	return pairs
+	// levels calls visit for each item that is defined in both, and returns the starts.
+	levels := func(values, other []float64, order []uint32, visit func(item, level uint32)) (starts []uint32) {
+		count, last := uint32(0), math.NaN()
+		for _, item := range order {
+			if math.IsNaN(values[item]) || math.IsNaN(other[item]) {
+				continue
+			}
+			if values[item] != last {
+				starts, last = append(starts, count), values[item]
+			}
+			visit(item, uint32(len(starts)-1))
+			count++
+		}
+		return append(starts, count)
+	}
+	levelX := make([]uint32, len(x))
+	p := pairing{startsX: levels(x, y, orderX, func(item, level uint32) { levelX[item] = level })}
+	p.items = int(p.startsX[len(p.startsX)-1])
+	p.levelsY = make([]uint32, p.items)
+	next := slices.Clone(p.startsX)
+	p.startsY = levels(y, x, orderY, func(item, level uint32) {
+		p.levelsY[next[levelX[item]]] = level
+		next[levelX[item]]++
+	})
+	return p
 }
 
-func centredRanks(values []float64) []float64 {
-	ranks, above := make([]float64, len(values)), 0
-	for _, group := range tiedGroups(values) {
-		for _, item := range group {
-			ranks[item] = float64(2*above+len(group)-len(values)) / 2
+// all yields the two levels of each item.
+func (p pairing) all(yield func(x, y uint32) bool) {
+	for x := range uint32(len(p.startsX) - 1) {
+		for _, y := range p.levelsY[p.startsX[x]:p.startsX[x+1]] {
+			if !yield(x, y) {
+				return
+			}
 		}
-		above += len(group)
 	}
-	return ranks
 }
 
-func placesInTop(values []float64, k int) []float64 {
-	places := make([]float64, len(values))
-	for _, group := range tiedGroups(values) {
-		taken := min(k, len(group))
-		for _, item := range group {
-			places[item] = float64(taken) / float64(len(group))
+// kendall counts the discordant pairs as the inversions of levelsY, with a Fenwick tree.
+func (p pairing) kendall() float64 {
+	var discordant, tiedX, tiedY, tiedInBoth, run, passed int
+	tree, last := make([]uint32, len(p.startsY)), [2]uint32{math.MaxUint32}
+	for x, y := range p.all {
+		if run++; last != [2]uint32{x, y} {
+			run, last = 0, [2]uint32{x, y}
 		}
-		k -= taken
+		tiedX, tiedY = tiedX+int(p.startsX[x+1]-p.startsX[x]-1), tiedY+int(p.startsY[y+1]-p.startsY[y]-1)
+		tiedInBoth, discordant, passed = tiedInBoth+run, discordant+passed, passed+1
+		for i := int(y) + 1; i > 0; i &= i - 1 {
+			discordant -= int(tree[i])
+		}
+		for i := int(y) + 1; i < len(tree); i += i & -i {
+			tree[i]++
+		}
 	}
-	return places
+	pairs, tiedX, tiedY := p.items*(p.items-1)/2, tiedX/2, tiedY/2
+	return float64(pairs-tiedX-tiedY+tiedInBoth-2*discordant) / math.Sqrt(float64(pairs-tiedX)*float64(pairs-tiedY))
+}
+
+func (p pairing) spearman() float64 {
+	centred := func(starts []uint32, level uint32) float64 {
+		return float64(int(starts[level]) + int(starts[level+1]) - p.items)
+	}
+	var xy, xx, yy float64
+	for x, y := range p.all {
+		a, b := centred(p.startsX, x), centred(p.startsY, y)
+		xy, xx, yy = xy+a*b, xx+a*a, yy+b*b
+	}
+	return xy / math.Sqrt(xx*yy)
+}
+
+func (p pairing) overlap(k int) float64 {
+	k = max(0, min(k, p.items))
+	place := func(starts []uint32, level uint32) float64 {
+		return max(0, min(1, float64(k-int(starts[level]))/float64(starts[level+1]-starts[level])))
+	}
+	shared := 0.0
+	for x, y := range p.all {
+		if int(p.startsX[x]) >= k {
+			break
+		}
+		shared += min(place(p.startsX, x), place(p.startsY, y))
+	}
+	return min(1, shared/float64(k))
 }

@@ -4,48 +4,64 @@ import (
 	"context"
 
 	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/memory"
 )
 
 func init() {
 	for name, direction := range map[string]graph.Direction{"degree": graph.All, "in-degree": graph.In, "out-degree": graph.Out} {
-		measures[name] = func(_ context.Context, g *graph.Graph, _ Options) ([]float64, string, error) {
+		measures[name] = func(r *ranker, _ context.Context) (Scores, error) {
 			if direction != graph.All {
-				if err := g.NeedDirection(name); err != nil {
-					return nil, "", err
+				if err := r.given.NeedDirection(name); err != nil {
+					return Scores{}, err
 				}
 			}
-			variant := "the number of links"
-			if g.Weighting() != graph.Unweighted {
-				variant = "the summed weight of links"
-			}
-			if g.Directed() {
-				variant += [...]string{graph.In: " received", graph.Out: " made", graph.All: " made and received"}[direction]
-			}
-			return Degree(g, direction), variant, nil
+			return r.degree(direction), nil
 		}
 	}
 }
 
-// Degree returns each node's number of edges in the given direction, or the sum
-// of their weights if g has any.
-func Degree(g *graph.Graph, direction graph.Direction) []float64 {
-	degrees := make([]float64, g.Nodes())
-	add := func(a *graph.Adjacency) {
-		for u := range uint32(len(degrees)) {
-			if a.Weights == nil {
-				degrees[u] += float64(a.Degree(u))
-				continue
-			}
-			for _, weight := range a.WeightsOf(u) {
-				degrees[u] += weight
-			}
-		}
+func (r *ranker) degree(direction graph.Direction) Scores {
+	g, n := r.given, float64(r.given.Nodes())
+	s := Scores{Values: Degree(g, direction), Variant: "the number of links", exact: g.Weighting() == graph.Unweighted}
+	if !s.exact {
+		s.Variant = "the summed " + g.Weighting().String() + " of links"
 	}
+	most := (n - 1) * (n - 2)
+	if g.Directed() {
+		s.Variant += [...]string{graph.In: " received", graph.Out: " made", graph.All: " made and received"}[direction]
+		most = [...]float64{graph.In: (n - 1) * (n - 1), graph.Out: (n - 1) * (n - 1), graph.All: 2 * most}[direction]
+	}
+	r.centralize(&s, s.Values, most)
+	if r.Scale == Normalized {
+		divide(s.Values, n-1)
+		s.Variant += ", divided by n-1"
+	}
+	return s
+}
+
+// Degree returns each node's number of edges in the given direction, or the sum
+// of their weights if g has any, be they strengths or lengths.
+func Degree(g *graph.Graph, direction graph.Direction) []float64 {
+	degrees := memory.Make[float64](g.Nodes())
 	if direction != graph.Out || !g.Directed() {
-		add(g.In())
+		addWeights(degrees, g.In())
 	}
 	if direction != graph.In && g.Directed() {
-		add(g.Out())
+		addWeights(degrees, g.Out())
 	}
 	return degrees
+}
+
+// addWeights adds the weights of each node's list, or its length if it has none.
+func addWeights(sums []float64, a *graph.Adjacency) []float64 {
+	for u := range uint32(len(sums)) {
+		if a.Weights == nil {
+			sums[u] += float64(a.Degree(u))
+			continue
+		}
+		for _, weight := range a.WeightsOf(u) {
+			sums[u] += weight
+		}
+	}
+	return sums
 }

@@ -13,6 +13,32 @@ import (
 	"github.com/accrete/accrete/internal/traverse"
 )
 
+func init() {
+	measures["hub"] = func(r *ranker, ctx context.Context) (Scores, error) {
+		return r.hitsScores(ctx, "links to good authorities", func(h *HubsAndAuthorities) []float64 { return h.Hub })
+	}
+	measures["authority"] = func(r *ranker, ctx context.Context) (Scores, error) {
+		return r.hitsScores(ctx, "links from good hubs", func(h *HubsAndAuthorities) []float64 { return h.Authority })
+	}
+}
+
+func (r *ranker) hitsScores(ctx context.Context, meaning string, side func(*HubsAndAuthorities) []float64) (s Scores, err error) {
+	if g := r.given; r.hits == nil {
+		if r.Direction == graph.All {
+			g = r.oriented
+		}
+		if r.hits, err = findHITS(ctx, g); err != nil {
+			return s, err
+		}
+	}
+	s = Scores{Values: side(r.hits), NotUnique: r.hits.Multiplicity > 1}
+	s.Variant = variant(meaning+" (HITS)", r.ignoring(), r.asStrengths(), "hubs start at 1", "sums to 1")
+	if s.NotUnique {
+		s.Note = fmt.Sprintf("The scores are not unique, since %d parts of the network share the leading singular value; another start gives others.", r.hits.Multiplicity)
+	}
+	return s, nil
+}
+
 // HubsAndAuthorities is the result of [HITS]. Each vector sums to 1.
 type HubsAndAuthorities struct {
 	Hub, Authority []float64 // by node
@@ -28,6 +54,20 @@ type HubsAndAuthorities struct {
 //
 // Reference: Kleinberg, "Authoritative sources in a hyperlinked environment", Journal of the ACM 46 (1999).
 func HITS(ctx context.Context, g *graph.Graph) (*HubsAndAuthorities, error) {
+	h, err := findHITS(ctx, g)
+	if err != nil {
+		return nil, err
+	}
+	for _, values := range [][]float64{h.Hub, h.Authority} {
+		(&Scores{Values: values}).sort() // merges the ties
+	}
+	return h, nil
+}
+
+func findHITS(ctx context.Context, g *graph.Graph) (*HubsAndAuthorities, error) {
+	if g.Nodes() == 1 {
+		return &HubsAndAuthorities{Hub: []float64{1}, Authority: []float64{1}, Multiplicity: 1}, nil
+	}
 	strengths, err := traverse.Strengths(g)
 	if err != nil {
 		return nil, err
@@ -61,7 +101,7 @@ func HITS(ctx context.Context, g *graph.Graph) (*HubsAndAuthorities, error) {
 		return nil, err
 	}
 	h := &HubsAndAuthorities{Authority: toAuthorities.ByNode(authority)}
-	h.Multiplicity = keepLeading(h.Authority, sides.Of[n:], len(sides.Sizes))
+	h.Multiplicity = spectral.KeepLeading(h.Authority, sides.Of[n:], len(sides.Sizes))
 	for row, u := range toAuthorities.Order {
 		authority[row] = h.Authority[u]
 	}
@@ -72,26 +112,4 @@ func HITS(ctx context.Context, g *graph.Graph) (*HubsAndAuthorities, error) {
 	floats.Scale(1/floats.SumCompensated(h.Hub), h.Hub)
 	floats.Scale(1/floats.SumCompensated(h.Authority), h.Authority)
 	return h, nil
-}
-
-// keepLeading clears the rounding errors from a leading eigenvector of unit
-// length, and counts the components that share its eigenvalue. From a start of
-// ones, each of those holds at least 1/n of the squares, and any other holds none.
-func keepLeading(x []float64, componentOf []uint32, components int) (leading int) {
-	squares := make([]float64, components)
-	for u, value := range x {
-		squares[componentOf[u]] += value * value
-	}
-	least := 0.5 / float64(len(x))
-	for u, value := range x {
-		if value < 0 || squares[componentOf[u]] < least {
-			x[u] = 0
-		}
-	}
-	for _, sum := range squares {
-		if sum >= least {
-			leading++
-		}
-	}
-	return leading
 }

@@ -10,98 +10,176 @@ import (
 	"github.com/accrete/accrete/internal/memory"
 	"github.com/accrete/accrete/internal/parallel"
 	"github.com/accrete/accrete/internal/spectral"
+	"github.com/accrete/accrete/internal/traverse"
+	"github.com/accrete/accrete/internal/words"
 )
 
 // DefaultDamping is the damping factor of Brin and Page.
 const DefaultDamping = 0.85
 
-const (
-	pageRankError = 1e-9
-	maxSweeps     = 100_000
-)
+// pageRankError is the most L1 error allowed. It leaves room, within 1e-9, for
+// the error of a result that ours is compared with.
+const pageRankError = 8e-10
 
-func init() {
-	measures["pagerank"] = func(ctx context.Context, g *graph.Graph, opt Options) ([]float64, string, error) {
-		values, err := PageRank(ctx, g, opt)
-		return values, fmt.Sprintf("damping %v, dead ends restart, sums to 1", opt.damping()), err
-	}
-}
-
-func (o Options) damping() float64 {
-	if o.Damping == nil {
-		return DefaultDamping
-	}
-	return *o.Damping
-}
+func init() { measures["pagerank"] = (*ranker).pageRank }
 
 // PageRank returns the share of time that a random walker spends at each node:
 //
-//	x(u) = d Σ x(v) w(v,u)/W(v) + (1 - d + d·dead)/n   over the links v → u
+//	x(u) = d Σ x(v) w(v,u)/W(v) + (1 - d + d·dead) p(u)   over the links v → u
 //
-// where d is the damping, W(v) the strength of all v's links, and dead the rank
-// of the nodes with W = 0. Scores sum to 1. A step contracts errors by d, so the
-// change in the last step proves that the L1 error is under 1e-9.
+// where d is the damping, W(v) the strength of all v's links, dead the rank of the
+// nodes with W = 0, and p is uniform on opt.Restart. Scores sum to 1. A step
+// contracts errors by d, so the change in the last step proves that the L1 error
+// is under 1e-9; a small graph is solved to nearly full precision. With
+// opt.Steps it is instead the walker's position after that many steps from p.
 //
 // Each step takes O(n+m) time.
 //
 // Reference: Brin and Page, "The anatomy of a large-scale hypertextual Web
 // search engine", Computer Networks and ISDN Systems 30 (1998).
 func PageRank(ctx context.Context, g *graph.Graph, opt Options) ([]float64, error) {
-	d, n := opt.damping(), g.Nodes()
-	if !(d >= 0 && d < 1) {
-		return nil, fault.Optionf("--damping is %v, want at least 0 and under 1", d)
-	}
-	if g.Weighting() == graph.Length {
-		return nil, fault.Optionf("pagerank follows strong links, so it needs --weights strength or count, not length")
-	}
-	m, err := spectral.NewMatrix(ctx, g.In())
+	return valuesOf(ctx, g, "pagerank", opt)
+}
+
+func (r *ranker) pageRank(ctx context.Context) (Scores, error) {
+	strengths, err := traverse.Strengths(r.oriented)
 	if err != nil {
+		return Scores{}, err
+	}
+	w, err := newWalker(ctx, strengths, r.damping(), r.Restart)
+	if err != nil {
+		return Scores{}, err
+	}
+	defer w.release()
+	var after, restart, direction string
+	if r.Steps != nil {
+		after, err = "the walker's position after "+words.Count(*r.Steps, "step"), w.walk(ctx, *r.Steps)
+	} else {
+		err = w.converge(ctx)
+	}
+	if restart = "dead ends restart"; len(r.Restart) > 0 {
+		restart = "restarting at " + words.Count(int(w.homes), "node") + ", also from dead ends"
+	}
+	if r.Direction != graph.In {
+		direction = r.along("links")
+	}
+	memory.Release(w.share, w.sent, w.next)
+	return Scores{
+		Values:  w.m.ByNode(w.rank),
+		Variant: variant(after, fmt.Sprint("damping ", w.damping), direction, r.asStrengths(), restart, "sums to 1"),
+	}, err
+}
+
+// A walker holds the chances of being at each node, in the order of the matrix's rows.
+type walker struct {
+	m       *spectral.Matrix
+	damping float64
+	home    []bool // where it restarts; nil means anywhere
+	homes   float64
+
+	rank       []float64
+	share      []float64 // the part of a row's rank that each unit of strength carries
+	sent, next []float64 // rank times share, now and after the step
+	restarting float64   // the rank that follows no link
+}
+
+func newWalker(ctx context.Context, g *traverse.Graph, damping float64, restart []uint32) (w *walker, err error) {
+	n := g.Nodes()
+	w = &walker{damping: damping, homes: float64(n), restarting: 1}
+	isHome := make(map[uint32]bool)
+	for _, u := range restart {
+		if isHome[u] = true; int(u) >= n {
+			return nil, fault.Optionf("--restart has node number %d, and there are %s", u, words.Count(n, "node"))
+		}
+	}
+	if len(restart) > 0 {
+		w.home, w.homes = make([]bool, n), float64(len(isHome))
+	}
+	if w.m, err = spectral.NewMatrix(ctx, g.In); err != nil {
 		return nil, err
 	}
-	defer m.Release()
-	// share[i] is the part of row i's rank that each unit of strength carries.
-	share, scores := memory.Make[float64](n), Degree(g, graph.Out)
-	rank, sent, next := memory.Make[float64](n), memory.Make[float64](n), memory.Make[float64](n)
-	defer memory.Release(share, rank, sent, next)
-	restarting := 1.0
-	for i, u := range m.Order {
-		if rank[i] = 1 / float64(n); scores[u] > 0 {
-			share[i] = d / scores[u]
-			sent[i], restarting = rank[i]*share[i], restarting-d*rank[i]
+	w.rank, w.share, w.sent, w.next = memory.Make[float64](n), memory.Make[float64](n), memory.Make[float64](n), memory.Make[float64](n)
+	strength, following := addWeights(w.next, g.Out), 0
+	for i, u := range w.m.Order {
+		if strength[u] > math.MaxFloat64 {
+			return nil, fmt.Errorf("the strengths at one node add up to more than %g; rescale them", math.MaxFloat64)
+		}
+		if strength[u] > 0 {
+			w.share[i] = damping / strength[u]
+		}
+		if w.home != nil {
+			if w.home[i] = isHome[u]; !w.home[i] {
+				continue
+			}
+		}
+		if w.rank[i], w.sent[i] = 1/w.homes, w.share[i]/w.homes; w.share[i] > 0 {
+			following++
 		}
 	}
+	w.restarting -= damping * float64(following) / w.homes
+	return w, nil
+}
+
+func (w *walker) release() {
+	w.m.Release()
+	memory.Release(w.rank)
+}
+
+// step moves the walker once, and returns the L1 change, which is the residual of the position before.
+func (w *walker) step(ctx context.Context) (change float64, err error) {
 	type tally struct{ change, following float64 }
-	tallies := make([]tally, m.Blocks())
-	for range maxSweeps {
-		base := restarting / float64(n)
-		err := parallel.For(ctx, m.Blocks(), func(_, b int) error {
-			lo, hi := m.Block(b)
-			received, rank, share, t := next[lo:hi], rank[lo:hi], share[lo:hi], tally{}
-			m.Multiply(received, sent, lo)
-			for i, x := range received {
+	tallies, base := make([]tally, w.m.Blocks()), w.restarting/w.homes
+	err = parallel.For(ctx, len(tallies), func(_, b int) error {
+		lo, hi := w.m.Block(b)
+		received, rank, share, t := w.next[lo:hi], w.rank[lo:hi], w.share[lo:hi], tally{}
+		w.m.Multiply(received, w.sent, lo)
+		for i, x := range received {
+			if w.home == nil || w.home[lo+i] {
 				x += base
-				t.change += math.Abs(x - rank[i])
-				if rank[i], received[i] = x, x*share[i]; share[i] > 0 {
-					t.following += x
-				}
 			}
-			tallies[b] = t
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
-		change := 0.0
-		restarting, sent, next = 1, next, sent
-		for _, t := range tallies {
-			change, restarting = change+t.change, restarting-d*t.following
-		}
-		if change*d/(1-d) < pageRankError {
-			for i, u := range m.Order {
-				scores[u] = rank[i]
+			t.change += math.Abs(x - rank[i])
+			if rank[i], received[i] = x, x*share[i]; share[i] > 0 {
+				t.following += x
 			}
-			return scores, nil
 		}
+		tallies[b] = t
+		return nil
+	})
+	following := 0.0
+	for _, t := range tallies {
+		change, following = change+t.change, following+t.following
 	}
-	return nil, fmt.Errorf("pagerank did not converge in %d steps; lower --damping", maxSweeps)
+	w.restarting, w.sent, w.next = max(0, 1-w.damping*following), w.next, w.sent
+	return change, err
+}
+
+func (w *walker) walk(ctx context.Context, steps int) error {
+	task := parallel.Begin(ctx, "walking", int64(steps))
+	defer task.End()
+	for range steps {
+		if _, err := w.step(ctx); err != nil {
+			return err
+		}
+		task.Add(1)
+	}
+	return nil
+}
+
+// converge goes on past the promised error while that is cheap and still helps.
+func (w *walker) converge(ctx context.Context) error {
+	task := parallel.Begin(ctx, "pagerank", 0)
+	defer task.End()
+	effort, previous := spectral.EffortFor(w.m.Size()), math.Inf(1)
+	for range effort.Products {
+		change, err := w.step(ctx)
+		if err != nil {
+			return err
+		}
+		bound := change * w.damping / (1 - w.damping)
+		if bound < pageRankError && (!effort.Thorough || bound < effort.Goal || change >= previous) {
+			return nil
+		}
+		previous = change
+	}
+	return fmt.Errorf("pagerank did not converge in %d steps; lower --damping", effort.Products)
 }

@@ -1,37 +1,51 @@
 // Package centrality scores the nodes of a network. Defaults follow NetworkX.
 // Every result is the same, bit for bit, for any number of threads.
+//
+// Weights count as the graph's [graph.Weighting] says. Measures of paths read a
+// strength w as a length 1/w, and measures of walks read a length l as a
+// strength 1/l. An edge of strength 0 is no edge to either.
 package centrality
 
 import (
 	"context"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
+	"github.com/accrete/accrete/internal/memory"
 	"github.com/accrete/accrete/internal/radix"
+	"github.com/accrete/accrete/internal/spectral"
 )
-
-// Options chooses among the variants of the measures. The zero value gives the defaults.
-type Options struct {
-	Damping *float64 // PageRank's chance of following a link; nil means DefaultDamping
-}
 
 // Scores is one measure of every node.
 type Scores struct {
 	Measure string
 	Variant string    // which definition was computed, in words
-	Values  []float64 // by node
+	Values  []float64 // by node; NaN where the measure is not defined
+	Names   []string  // if the values are categories, the name of each
+	Order   []uint32  // nodes by falling value, or by category; ties keep the order of nodes
+	Note    string    // what a reader should know, such as why some value is NaN
+
+	Eigenvalue     float64     // λ₁, for the measures that rest on it
+	NotUnique      bool        // the definition allows other values, and Note says which these are
+	Centralization *float64    // Freeman's; nil if the measure has none, NaN if this network has none
+	Inequality     *Inequality // nil for categories and negative scores
+	Bound          *Bound      // nil unless sampled
+
+	exact bool // whole numbers, or ratios of them
 }
 
 // A Ranking is several measures of the same nodes.
 type Ranking struct {
 	Scores []Scores
-	Order  []uint32 // nodes by falling first measure; ties keep the order of nodes
+	Order  []uint32 // that of the first measure
 }
 
-type measure func(context.Context, *graph.Graph, Options) (values []float64, variant string, err error)
+// A measure computes Values and Variant, and what else it has of its own.
+type measure func(*ranker, context.Context) (Scores, error)
 
 // measures is filled by the init function of each measure's file.
 var measures = map[string]measure{}
@@ -39,8 +53,18 @@ var measures = map[string]measure{}
 // Measures returns the names that [Rank] accepts.
 func Measures() []string { return slices.Sorted(maps.Keys(measures)) }
 
-// Rank computes the named measures and sorts the nodes by the first.
-func Rank(ctx context.Context, g *graph.Graph, by []string, opt Options) (*Ranking, error) {
+// A ranker holds what the measures of one call share.
+type ranker struct {
+	Options
+	by       []string
+	given    *graph.Graph
+	oriented *graph.Graph // turned so that the links that count come in
+
+	spectrum spectral.Spectrum
+	hits     *HubsAndAuthorities
+}
+
+func newRanker(ctx context.Context, g *graph.Graph, by []string, opt Options) (r *ranker, err error) {
 	if len(by) == 0 {
 		by = []string{""}
 	}
@@ -49,15 +73,116 @@ func Rank(ctx context.Context, g *graph.Graph, by []string, opt Options) (*Ranki
 			return nil, fault.Optionf("--by has %q; want some of %s, once each", name, strings.Join(Measures(), ", "))
 		}
 	}
-	r := new(Ranking)
+	if err := opt.check(); err != nil {
+		return nil, err
+	}
+	r = &ranker{Options: opt, by: by, given: g, oriented: g}
+	switch opt.Direction {
+	case graph.Out:
+		r.oriented = g.Reverse()
+	case graph.All:
+		r.oriented, err = g.Undirected(ctx)
+	}
+	return r, err
+}
+
+// Rank computes the named measures, which share their searches and solvers, and
+// sorts the nodes by the first.
+func Rank(ctx context.Context, g *graph.Graph, by []string, opt Options) (*Ranking, error) {
+	r, err := newRanker(ctx, g, by, opt)
+	if err != nil {
+		return nil, err
+	}
+	ranking := new(Ranking)
 	for _, name := range by {
-		values, variant, err := measures[name](ctx, g, opt)
+		scores, err := measures[name](r, ctx)
 		if err != nil {
 			return nil, err
 		}
-		r.Scores = append(r.Scores, Scores{name, variant, values})
+		scores.Measure = name
+		scores.sort()
+		ranking.Scores = append(ranking.Scores, scores)
 	}
-	first := r.Scores[0].Values
-	r.Order = radix.Order(g.Nodes(), func(u uint32) uint64 { return radix.FloatKey(-first[u]) })
-	return r, nil
+	ranking.Order = ranking.Scores[0].Order
+	return ranking, nil
+}
+
+func valuesOf(ctx context.Context, g *graph.Graph, name string, opt Options) ([]float64, error) {
+	ranking, err := Rank(ctx, g, []string{name}, opt)
+	if err != nil {
+		return nil, err
+	}
+	return ranking.Scores[0].Values, nil
+}
+
+// sort sets the order and the inequality.
+func (s *Scores) sort() {
+	if s.Names != nil {
+		s.Order = radix.Order(len(s.Values), func(u uint32) uint64 { return uint64(s.Values[u]) })
+		return
+	}
+	s.Order = falling(s.Values)
+	sorted := memory.Make[float64](len(s.Values))
+	defer memory.Release(sorted)
+	for i, u := range s.Order {
+		sorted[i] = s.Values[u]
+	}
+	if !s.exact {
+		s.mergeTies(sorted)
+	}
+	s.Inequality = inequalityOfSorted(sorted)
+}
+
+// mergeTies gives one value to scores that differ only by rounding. Nodes in like
+// positions then tie, though their terms were added in different orders.
+func (s *Scores) mergeTies(sorted []float64) {
+	const rounding = 5e-14
+	for lo, hi := 0, 1; lo < len(sorted); lo, hi = hi, hi+1 {
+		for least := sorted[lo] - rounding*math.Abs(sorted[lo]); hi < len(sorted) && sorted[hi] >= least; {
+			hi++
+		}
+		if sorted[lo] > sorted[hi-1] {
+			middle := sorted[(lo+hi)/2]
+			slices.Sort(s.Order[lo:hi])
+			for i := lo; i < hi; i++ {
+				sorted[i], s.Values[s.Order[i]] = middle, middle
+			}
+		}
+	}
+}
+
+// variant joins the phrases that are not empty.
+func variant(phrases ...string) string {
+	return strings.Join(slices.DeleteFunc(phrases, func(phrase string) bool { return phrase == "" }), ", ")
+}
+
+// along names the direction of a measure of paths or walks.
+func (r *ranker) along(what string) string {
+	if !r.given.Directed() {
+		return ""
+	}
+	return [...]string{graph.In: "by incoming " + what, graph.Out: "by outgoing " + what, graph.All: "direction ignored"}[r.Direction]
+}
+
+// ignoring names the direction of a measure that has no sides.
+func (r *ranker) ignoring() string {
+	if r.Direction == graph.All {
+		return r.along("")
+	}
+	return ""
+}
+
+func (r *ranker) asLengths() string {
+	return [...]string{graph.Length: "weights as lengths", graph.Strength: "length 1/strength", graph.Count: "length 1/repeats"}[r.given.Weighting()]
+}
+
+func (r *ranker) asStrengths() string {
+	return [...]string{graph.Length: "strength 1/length", graph.Strength: "weights as strengths", graph.Count: "repeats as strengths"}[r.given.Weighting()]
+}
+
+// divide divides the values, unless there are too few nodes for the divisor to be positive.
+func divide(values []float64, divisor float64) {
+	for u := range values {
+		values[u] /= max(1, divisor)
+	}
 }

@@ -43,7 +43,7 @@ const leaders = 5
 // Network explains net.
 func Network(ctx context.Context, net *graph.Network, _ Options) (*Explanation, error) {
 	g := net.Graph
-	stats, err := structure.Describe(ctx, g)
+	stats, err := structure.Describe(ctx, g, structure.Options{Only: []string{"degree", "components"}})
 	if err != nil {
 		return nil, err
 	}

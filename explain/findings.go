@@ -46,7 +46,7 @@ func (e *Explanation) shape() string {
 		pieces = fmt.Sprintf("It falls into %s pieces, and the largest holds %s of the nodes.",
 			words.Int(s.Components), words.Percent(float64(s.LargestComponent)/float64(e.Network.Graph.Nodes())))
 	}
-	degree, verb := &s.Degree, "has"
+	degree, verb := s.Degree, "has"
 	if s.InDegree != nil {
 		degree, verb = s.InDegree, "receives"
 	}

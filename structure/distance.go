@@ -4,8 +4,17 @@ import (
 	"context"
 	"math"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/traverse"
+)
+
+const (
+	// effectiveShare is the share of connected pairs within the effective diameter.
+	effectiveShare = 0.9
+	// confidence is the level of the intervals of sampled distances.
+	confidence = 0.99
 )
 
 // Diameter returns the longest finite distance in g, exactly. Paths follow the
@@ -18,4 +27,108 @@ func Diameter(ctx context.Context, g *graph.Graph) (float64, error) {
 	}
 	diameter, _, err := lengths.Diameter(ctx, math.Inf(1))
 	return diameter, err
+}
+
+// Distances describes the shortest paths between the ordered pairs that have one.
+type Distances struct {
+	Pairs     float64 // how many those are
+	Mean      float64 // NaN if there are none
+	Effective float64 // the least distance within which 90% of them lie; NaN if there are none
+	Longest   float64 // the diameter, or from a sample a lower bound on it
+	Rows      []DistanceRow
+
+	PairsBound, MeanBound, EffectiveBound *Bound // nil unless sampled
+}
+
+// A DistanceRow is one distance that occurs. Lengths other than small whole
+// numbers are gathered into bins 0.1% wide, each named by its lower end.
+type DistanceRow struct {
+	Distance float64 `json:"distance"`
+	Share    float64 `json:"share"` // of the connected pairs
+}
+
+// A Bound is an interval for a number that was not computed exactly.
+type Bound struct {
+	Samples    int     `json:"samples,omitzero"` // the sources searched from, if they were random
+	Confidence float64 `json:"confidence"`       // that the exact number is inside
+	Low        float64 `json:"low"`
+	High       float64 `json:"high"`
+	Error      float64 `json:"error"` // the distance to the farther end
+}
+
+func newBound(value, low, high float64, samples int, confidence float64) *Bound {
+	return &Bound{samples, confidence, low, high, max(value-low, high-value)}
+}
+
+// DistancesOf searches from every node, in O(n(n+m)), or past a budget from a
+// sample. Paths are those of [Diameter]. It does not use opt.Only.
+func DistancesOf(ctx context.Context, g *graph.Graph, opt Options) (*Distances, error) {
+	if err := opt.checkSampling(); err != nil {
+		return nil, err
+	}
+	lengths, err := traverse.Lengths(g)
+	if err != nil {
+		return nil, err
+	}
+	sums, err := lengths.Sum(ctx, traverse.Job{Profile: true, Exact: opt.Exact, Samples: opt.Samples, Seed: opt.Seed})
+	if err != nil {
+		return nil, err
+	}
+	d, blocks := &Distances{Longest: sums.Profile.Longest}, sums.Profile.Blocks
+	for _, block := range blocks {
+		d.Pairs, d.Mean = d.Pairs+float64(block.Pairs), d.Mean+block.Distance
+	}
+	d.Mean /= d.Pairs
+	for distance, pairs := range sums.Profile.Counts {
+		d.Rows = append(d.Rows, DistanceRow{distance, float64(pairs) / d.Pairs})
+	}
+	d.Effective = d.quantile(effectiveShare)
+	if sums.DistanceSamples > 0 {
+		d.bound(blocks, sums.DistanceSamples, float64(g.Nodes()))
+	}
+	return d, nil
+}
+
+func (d *Distances) quantile(share float64) float64 {
+	distance, within := math.NaN(), 0.0
+	for _, row := range d.Rows {
+		if distance, within = row.Distance, within+row.Share; within >= share-1e-13 {
+			break
+		}
+	}
+	return distance
+}
+
+// bound scales the pairs up to n sources, and sets the intervals. Those of the
+// mean and the pairs are Student's, from the scatter between blocks of sources,
+// widened by what one source unlike all those drawn would add.
+func (d *Distances) bound(blocks []traverse.Block, samples int, n float64) {
+	k, groups := float64(samples), float64(len(blocks))
+	var meanSquares, pairSquares, squares float64
+	for _, b := range blocks {
+		pairs := float64(b.Pairs)
+		meanSquares += math.Pow(b.Distance-d.Mean*pairs, 2)
+		pairSquares += math.Pow(pairs-d.Pairs*float64(b.Sources)/k, 2)
+		squares += pairs * pairs
+	}
+	t := math.Inf(1)
+	if groups > 1 {
+		t = distuv.StudentsT{Sigma: 1, Nu: groups - 1}.Quantile((1+confidence)/2) * math.Sqrt(groups/(groups-1))
+	}
+	// Sources that reach few nodes tell little, so count those that a sample of even reach would need.
+	informative := max(1, k*min(1, d.Pairs*d.Pairs/(groups*squares)))
+	gap := t*math.Sqrt(meanSquares+math.SmallestNonzeroFloat64)/d.Pairs + d.Longest/informative
+	d.MeanBound = newBound(d.Mean, max(0, d.Mean-gap), d.Mean+gap, samples, confidence)
+
+	// Each source's share of pairs within a distance lies in [0, 1], so Hoeffding's bound holds.
+	gap = math.Sqrt(math.Log(2/(1-confidence)) / (2 * informative))
+	high := math.Inf(1)
+	if effectiveShare+gap < 1 {
+		high = d.quantile(effectiveShare + gap)
+	}
+	d.EffectiveBound = newBound(d.Effective, d.quantile(effectiveShare-gap), high, samples, confidence)
+
+	d.Pairs *= n / k
+	gap = (t*math.Sqrt(pairSquares+math.SmallestNonzeroFloat64) - math.Log(1-confidence)*n) * n / k
+	d.PairsBound = newBound(d.Pairs, max(0, d.Pairs-gap), min(n*(n-1), d.Pairs+gap), samples, confidence)
 }

@@ -2,41 +2,316 @@ package structure
 
 import (
 	"context"
+	"math"
+	"slices"
+	"strings"
 
 	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/fault"
+	"github.com/accrete/accrete/internal/traverse"
 )
 
-// Stats is the shape of a network.
-type Stats struct {
-	Density                float64  `json:"density"` // the share of possible edges that exist
-	Isolated               int      `json:"isolated"`
-	Degree                 Moments  `json:"degree"`
-	InDegree               *Moments `json:"in_degree,omitempty"` // nil if undirected
-	OutDegree              *Moments `json:"out_degree,omitempty"`
-	Components             int      `json:"components"`
-	LargestComponent       int      `json:"largest_component"`
-	StrongComponents       int      `json:"strong_components"`
-	LargestStrongComponent int      `json:"largest_strong_component"`
+// Options configures [Describe]. The zero value measures everything.
+type Options struct {
+	Only    []string // some of [Keys], or parts of them such as "bowtie.core"; nil means all
+	Exact   bool     // never sample distances, nor settle for bounds on the diameter
+	Samples int      // sample distances from this many sources; 0 samples only past the budget
+	Seed    uint64   // equal seeds give equal samples
 }
 
-// Describe returns the shape of g, in O(n+m) time.
-func Describe(ctx context.Context, g *graph.Graph) (*Stats, error) {
-	weak, err := Components(ctx, g)
-	if err != nil {
-		return nil, err
+// Stats is the shape of a network. A field that was not measured is nil or zero,
+// and one that is not defined is NaN or nil, with its reason in Notes.
+type Stats struct {
+	Density                *float64       `json:"density,omitzero"` // the share of possible edges that exist
+	Isolated               *int           `json:"isolated,omitzero"`
+	Degree                 *Moments       `json:"degree,omitzero"`
+	InDegree               *Moments       `json:"in_degree,omitzero"`
+	OutDegree              *Moments       `json:"out_degree,omitzero"`
+	Components             int            `json:"components,omitzero"`
+	LargestComponent       int            `json:"largest_component,omitzero"`
+	StrongComponents       int            `json:"strong_components,omitzero"`
+	LargestStrongComponent int            `json:"largest_strong_component,omitzero"`
+	Triangles              *int           `json:"triangles,omitzero"`
+	Transitivity           *float64       `json:"transitivity,omitzero"`
+	Clustering             *float64       `json:"clustering,omitzero"`         // [Clustering.Mean]
+	ClusteringDefined      *float64       `json:"clustering_defined,omitzero"` // [Clustering.MeanDefined]
+	Closure                *float64       `json:"closure,omitzero"`
+	Reciprocity            *float64       `json:"reciprocity,omitzero"`
+	Assortativity          *float64       `json:"assortativity,omitzero"`
+	DirectedAssortativity  *DirectedKinds `json:"directed_assortativity,omitzero"`
+	NeighbourDegree        []NeighbourRow `json:"neighbour_degree,omitzero"`
+	Diameter               *float64       `json:"diameter,omitzero"`
+	MeanDistance           *float64       `json:"mean_distance,omitzero"`
+	EffectiveDiameter      *float64       `json:"effective_diameter,omitzero"`
+	ConnectedPairs         *float64       `json:"connected_pairs,omitzero"` // ordered pairs with a path
+	Bowtie                 *Bowtie        `json:"bowtie,omitzero"`
+
+	Bounds map[string]*Bound `json:"bounds,omitempty"` // for each key that is not exact
+	Notes  map[string]string `json:"notes,omitempty"`
+
+	Keys      []string      `json:"-"` // those asked for, in order
+	Distances []DistanceRow `json:"-"` // with the mean distance
+}
+
+// DirectedKinds is the assortativity between each degree of the source and each of the target.
+type DirectedKinds struct {
+	OutIn  float64 `json:"out_in"`
+	InIn   float64 `json:"in_in"`
+	OutOut float64 `json:"out_out"`
+	InOut  float64 `json:"in_out"`
+}
+
+// A group is the keys that one computation fills.
+type group struct {
+	keys     []string
+	directed bool // it needs direction
+	fill     func(*survey, context.Context) error
+}
+
+var groups = []group{
+	{[]string{"density", "isolated", "degree"}, false, (*survey).degrees},
+	{[]string{"in_degree", "out_degree"}, true, (*survey).degrees},
+	{[]string{"components", "largest_component"}, false, (*survey).components},
+	{[]string{"strong_components", "largest_strong_component"}, false, (*survey).strongComponents},
+	{[]string{"triangles", "transitivity", "clustering", "clustering_defined"}, false, (*survey).clustering},
+	{[]string{"closure"}, true, (*survey).closure},
+	{[]string{"reciprocity"}, true, (*survey).reciprocity},
+	{[]string{"assortativity"}, false, (*survey).assortativity},
+	{[]string{"directed_assortativity"}, true, (*survey).directedAssortativity},
+	{[]string{"neighbour_degree"}, false, (*survey).neighbourDegree},
+	{[]string{"mean_distance", "effective_diameter", "connected_pairs"}, false, (*survey).distances},
+	{[]string{"diameter"}, false, (*survey).diameter},
+	{[]string{"bowtie"}, true, (*survey).bowtie},
+}
+
+// Keys returns the names of what [Describe] measures, which are those of the JSON.
+func Keys() (keys []string) {
+	for _, group := range groups {
+		keys = append(keys, group.keys...)
 	}
-	strong, degrees := weak, DegreeHistogram(g, graph.All)
-	s := &Stats{Degree: degrees.Moments(), Density: float64(len(g.Out().Nodes)) / float64(g.Nodes()) / float64(g.Nodes()-1)}
-	if len(degrees) > 0 {
-		s.Isolated = degrees[0]
+	return keys
+}
+
+func (o Options) checkSampling() error {
+	switch {
+	case o.Samples < 0:
+		return fault.Optionf("--samples is %d, want 1 or more", o.Samples)
+	case o.Exact && o.Samples > 0:
+		return fault.Optionf("--exact and --samples contradict each other")
 	}
-	if g.Directed() {
-		s.InDegree, s.OutDegree = new(DegreeHistogram(g, graph.In).Moments()), new(DegreeHistogram(g, graph.Out).Moments())
-		if strong, err = StrongComponents(ctx, g); err != nil {
-			return nil, err
+	return nil
+}
+
+func (o Options) check() error {
+	for _, key := range o.Only {
+		if !slices.Contains(Keys(), key) && !slices.Contains(NumberKeys(), key) {
+			return fault.Optionf("--only has %q; want some of %s", key, strings.Join(Keys(), ", "))
 		}
 	}
-	s.Components, s.LargestComponent = len(weak.Sizes), weak.Largest()
-	s.StrongComponents, s.LargestStrongComponent = len(strong.Sizes), strong.Largest()
-	return s, nil
+	return o.checkSampling()
+}
+
+func (o Options) wants(key string) bool {
+	return len(o.Only) == 0 || slices.ContainsFunc(o.Only, func(asked string) bool { return topKey(asked) == key })
+}
+
+func topKey(path string) string {
+	key, _, _ := strings.Cut(path, ".")
+	return key
+}
+
+// Describe returns the shape of g. Distances follow its weights, and everything
+// else counts edges. Asking in opt.Only for a key that needs direction is an
+// error if g has none.
+func Describe(ctx context.Context, g *graph.Graph, opt Options) (*Stats, error) {
+	if err := opt.check(); err != nil {
+		return nil, err
+	}
+	for _, group := range groups {
+		if i := slices.IndexFunc(group.keys, opt.wants); i >= 0 && group.directed && len(opt.Only) > 0 {
+			if err := g.NeedDirection(group.keys[i]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	s := &survey{Stats: &Stats{Bounds: map[string]*Bound{}, Notes: map[string]string{}}, g: g, opt: opt}
+	for _, group := range groups {
+		keys := slices.DeleteFunc(slices.Clone(group.keys), func(key string) bool { return !opt.wants(key) })
+		s.Keys = append(s.Keys, keys...)
+		if group.directed && !g.Directed() {
+			for _, key := range keys {
+				s.Notes[key] = "the network is undirected"
+			}
+		} else if len(keys) > 0 {
+			if err := group.fill(s, ctx); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return s.Stats, nil
+}
+
+// A survey fills in Stats.
+type survey struct {
+	*Stats
+	g    *graph.Graph
+	opt  Options
+	both *graph.Graph // g with direction ignored, once needed
+	seen *Distances
+}
+
+// number returns a field's value, and notes the reason if that is NaN.
+func (s *survey) number(key string, value float64, reason string) *float64 {
+	if math.IsNaN(value) && s.opt.wants(key) {
+		s.Notes[key] = reason
+	}
+	return &value
+}
+
+func (s *survey) undirected(ctx context.Context) (err error) {
+	if s.both == nil {
+		s.both, err = s.g.Undirected(ctx)
+	}
+	return err
+}
+
+func (s *survey) degrees(context.Context) error {
+	if s.Degree != nil {
+		return nil
+	}
+	degrees, n := DegreeHistogram(s.g, graph.All), float64(s.g.Nodes())
+	s.Density = s.number("density", float64(len(s.g.Out().Nodes))/n/(n-1), "there are no pairs of nodes")
+	s.Degree, s.Isolated = new(degrees.Moments()), new(degrees[:min(1, len(degrees))].Total())
+	if s.g.Directed() {
+		s.InDegree, s.OutDegree = new(DegreeHistogram(s.g, graph.In).Moments()), new(DegreeHistogram(s.g, graph.Out).Moments())
+	}
+	return nil
+}
+
+func (s *survey) components(ctx context.Context) error {
+	p, err := Components(ctx, s.g)
+	s.Components, s.LargestComponent = len(p.Sizes), p.Largest()
+	return err
+}
+
+func (s *survey) strongComponents(ctx context.Context) error {
+	p, err := StrongComponents(ctx, s.g)
+	s.StrongComponents, s.LargestStrongComponent = len(p.Sizes), p.Largest()
+	return err
+}
+
+func (s *survey) clustering(ctx context.Context) error {
+	if err := s.undirected(ctx); err != nil {
+		return err
+	}
+	c, err := ClusteringOf(ctx, s.both)
+	if err != nil {
+		return err
+	}
+	const reason = "no node has two neighbours"
+	s.Triangles, s.Transitivity = &c.Triangles, s.number("transitivity", c.Transitivity, reason)
+	s.Clustering, s.ClusteringDefined = s.number("clustering", c.Mean, reason), s.number("clustering_defined", c.MeanDefined, reason)
+	return nil
+}
+
+func (s *survey) closure(ctx context.Context) error {
+	if err := s.undirected(ctx); err != nil {
+		return err
+	}
+	share, err := closure(ctx, s.g, s.both)
+	s.Closure = s.number("closure", share, "there is no path of two links")
+	return err
+}
+
+const noEdges = "there are no links"
+
+func (s *survey) reciprocity(context.Context) error {
+	s.Reciprocity = s.number("reciprocity", Reciprocity(s.g), noEdges)
+	return nil
+}
+
+func (s *survey) assortativity(ctx context.Context) error {
+	r, err := Assortativity(ctx, s.g, graph.Out, graph.In)
+	reason := "the degree at one end is the same for every link, so the correlation is 0/0"
+	if s.g.Edges() == 0 {
+		reason = noEdges
+	}
+	s.Assortativity = s.number("assortativity", r, reason)
+	return err
+}
+
+func (s *survey) directedAssortativity(ctx context.Context) (err error) {
+	var r [2][2]float64
+	for source := range graph.All {
+		for target := range graph.All {
+			if r[source][target], err = Assortativity(ctx, s.g, source, target); err != nil {
+				return err
+			}
+		}
+	}
+	const in, out = graph.In, graph.Out
+	s.DirectedAssortativity = &DirectedKinds{OutIn: r[out][in], InIn: r[in][in], OutOut: r[out][out], InOut: r[in][out]}
+	return nil
+}
+
+func (s *survey) neighbourDegree(ctx context.Context) (err error) {
+	if err := s.undirected(ctx); err != nil {
+		return err
+	}
+	if s.NeighbourDegree, err = NeighbourDegrees(ctx, s.both); len(s.NeighbourDegree) == 0 {
+		s.Notes["neighbour_degree"] = noEdges
+	}
+	return err
+}
+
+func (s *survey) distances(ctx context.Context) error {
+	d, err := DistancesOf(ctx, s.g, s.opt)
+	if err != nil {
+		return err
+	}
+	reason := "no two nodes are connected"
+	if d.MeanBound != nil {
+		reason = "no sampled source reaches another node; pass --exact"
+	}
+	s.seen, s.Distances, s.ConnectedPairs = d, d.Rows, &d.Pairs
+	s.MeanDistance, s.EffectiveDiameter = s.number("mean_distance", d.Mean, reason), s.number("effective_diameter", d.Effective, reason)
+	for key, bound := range map[string]*Bound{"mean_distance": d.MeanBound, "effective_diameter": d.EffectiveBound, "connected_pairs": d.PairsBound} {
+		if bound != nil && s.opt.wants(key) {
+			s.Bounds[key] = bound
+		}
+	}
+	return nil
+}
+
+// diameterBudget is the nodes and arcs that the searches for a diameter may read.
+const diameterBudget = 8e9
+
+func (s *survey) diameter(ctx context.Context) error {
+	if s.seen != nil && s.seen.MeanBound == nil {
+		s.Diameter = &s.seen.Longest
+		return nil
+	}
+	lengths, err := traverse.Lengths(s.g)
+	if err != nil {
+		return err
+	}
+	budget := diameterBudget
+	if s.opt.Exact || float64(lengths.Nodes())*float64(lengths.Size()) <= traverse.AlwaysExact {
+		budget = math.Inf(1)
+	}
+	low, high, err := lengths.Diameter(ctx, budget)
+	if s.Diameter = &low; high > low {
+		s.Bounds["diameter"] = newBound(low, low, high, 0, 1)
+	}
+	if b := s.Bounds["effective_diameter"]; b != nil && b.High > high {
+		s.Bounds["effective_diameter"] = newBound(s.seen.Effective, b.Low, high, b.Samples, b.Confidence)
+	}
+	return err
+}
+
+func (s *survey) bowtie(ctx context.Context) (err error) {
+	if s.Bowtie, err = BowtieOf(ctx, s.g); err == nil && s.Bowtie.Tied {
+		s.Notes["bowtie"] = "several strong components are the largest, and the core is the one with the most links"
+	}
+	return err
 }

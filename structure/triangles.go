@@ -17,11 +17,11 @@ const nodeGrain = 1 << 11
 // Clustering holds the three numbers that go by that name, and the local
 // coefficients behind them. Direction and weights are ignored.
 type Clustering struct {
-	Triangles    int       `json:"triangles"`
-	Transitivity float64   `json:"transitivity"`       // 3 × triangles ÷ two-paths; NaN if there are none
-	Mean         float64   `json:"clustering"`         // the mean of Local, with degree under 2 counted as 0
-	MeanDefined  float64   `json:"clustering_defined"` // the same with those nodes left out; NaN if that is all
-	Local        []float64 `json:"-"`                  // the share of a node's pairs of neighbours that are linked
+	Triangles    int
+	Transitivity float64   // 3 × triangles ÷ two-paths; NaN if there are none
+	Mean         float64   // the mean of Local, with degree under 2 counted as 0
+	MeanDefined  float64   // the same with those nodes left out; NaN if that is all
+	Local        []float64 // the share of a node's pairs of neighbours that are linked
 }
 
 // ClusteringOf counts the triangles of g, in O(m^1.5) at worst.
@@ -204,6 +204,11 @@ func Closure(ctx context.Context, g *graph.Graph) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
+	return closure(ctx, g, both)
+}
+
+// closure also takes g with direction ignored.
+func closure(ctx context.Context, g, both *graph.Graph) (float64, error) {
 	up, err := uphill(ctx, both.Out())
 	if err != nil {
 		return 0, err

@@ -1,47 +1,243 @@
 package cli
 
 import (
+	"cmp"
 	"context"
-	"strings"
+	"fmt"
+	"math"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/accrete/accrete/centrality"
 	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/table"
+	"github.com/accrete/accrete/internal/words"
 )
 
 func init() { commands = append(commands, rankCommand) }
 
+// overlapTop is the k of the top-k overlap unless --top is given.
+const overlapTop = 10
+
 func rankCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "rank FILE", GroupID: groupWho,
-		Short:   "Who is central?",
-		Long:    "Scores every node by each measure asked for, and sorts by the first.",
-		Example: "  accrete grow price -n 1e4 | accrete rank - --by pagerank,in-degree",
+		Short: "Who is central?",
+		Long: `Scores every node by each measure asked for, and sorts by the first. The table and
+JSON also say how unequal each measure is, and how far the measures agree.
+
+  degree, in-degree, out-degree   links, or their summed weights
+  betweenness                     lies on the shortest paths between others
+  closeness, harmonic             is near to the others
+  eigenvector, katz, bonacich     is linked from the well linked
+  pagerank                        is where a random walker spends its time
+  hub, authority                  links to good sources; is one (HITS)
+  clustering, core, bowtie        has linked neighbours; its k-core; its part
+
+Defaults follow NetworkX. Under --weights, a strength w is a length 1/w. On a large
+network, betweenness, closeness and harmonic are sampled and carry an error bound,
+unless you pass --exact.`,
+		Example: "  accrete grow price -n 1e4 | accrete rank - --by pagerank,in-degree,betweenness",
 	}
-	var opt centrality.Options
-	by := cmd.Flags().StringSlice("by", []string{"pagerank", "degree"}, "the `MEASURES`: "+strings.Join(centrality.Measures(), ", "))
-	opt.Damping = cmd.Flags().Float64("damping", centrality.DefaultDamping, "PageRank's chance of following a link")
+	flags := addRankFlags(cmd)
 	return a.analysis(cmd, func(ctx context.Context, net *graph.Network) (result, error) {
-		if err := net.NeedEndorsements(); err != nil {
-			return result{}, err
-		}
-		ranking, err := centrality.Rank(ctx, net.Graph, *by, opt)
+		opt, err := flags.options(net, a.seed)
 		if err != nil {
 			return result{}, err
 		}
-		order := ranking.Order
-		rows := &table.Table{Len: len(order), Columns: []table.Column{{Name: "node", Text: func(row int) string { return net.Graph.Label(order[row]) }}}}
-		var variants table.Object
-		for _, scores := range ranking.Scores {
-			rows.Columns = append(rows.Columns, table.Column{Name: scores.Measure, Number: func(row int) float64 { return scores.Values[order[row]] }})
-			variants = append(variants, table.Member{Key: scores.Measure, Value: scores.Variant})
+		ranking, err := centrality.Rank(ctx, net.Graph, flags.by, opt)
+		if err != nil {
+			return result{}, err
 		}
-		return result{fields: table.Object{{Key: "variants", Value: variants}}, rows: rows, text: func(p *table.Page) {
-			for _, variant := range variants {
-				p.Say("%s: %s.", variant.Key, variant.Value)
-			}
-		}}, nil
+		return a.rankResult(ctx, net.Graph, ranking)
 	})
+}
+
+type rankFlags struct {
+	cmd           *cobra.Command
+	opt           centrality.Options
+	by, restart   []string
+	beta, damping float64
+	steps         int
+}
+
+func addRankFlags(cmd *cobra.Command) *rankFlags {
+	f, flags := &rankFlags{cmd: cmd}, cmd.Flags()
+	flags.StringSliceVar(&f.by, "by", []string{"pagerank", "degree"}, "the `MEASURES`, a column each")
+	choiceVar(flags, &f.opt.Direction, "direction", "SIDE", "the links and paths that count for a node: in, out, or all to ignore direction")
+	choiceVar(flags, &f.opt.Scale, "scale", "SCALE", "raw or normalized; by default only degrees and harmonic are raw")
+	flags.Lookup("scale").DefValue = ""
+	flags.BoolVar(&f.opt.ReachableOnly, "reachable-only", false, "closeness is not scaled by the share of nodes in reach")
+	flags.Float64Var(&f.beta, "beta", 0, "the discount per step of katz and bonacich, of either sign (default 0.85/max(λ₁, 1))")
+	flags.Float64Var(&f.damping, "damping", centrality.DefaultDamping, "PageRank's chance of following a link")
+	flags.StringSliceVar(&f.restart, "restart", nil, "the `NODES` at which PageRank's walker starts and restarts (default: all)")
+	countVar(flags, &f.steps, "steps", "", 0, "give the position of PageRank's walker after N steps")
+	addSamplingFlags(cmd, &f.opt.Exact, &f.opt.Samples)
+	return f
+}
+
+// measuresOfFlag says which flags would be ignored without one of their measures.
+var measuresOfFlag = []struct {
+	flag     string
+	measures []string
+}{
+	{"beta", []string{"katz", "bonacich"}},
+	{"damping", []string{"pagerank"}},
+	{"restart", []string{"pagerank"}},
+	{"steps", []string{"pagerank"}},
+	{"reachable-only", []string{"closeness"}},
+}
+
+func (f *rankFlags) options(net *graph.Network, seed uint64) (centrality.Options, error) {
+	opt, changed := f.opt, f.cmd.Flags().Changed
+	for _, use := range measuresOfFlag {
+		if changed(use.flag) && !slices.ContainsFunc(use.measures, func(name string) bool { return slices.Contains(f.by, name) }) {
+			return opt, fault.Optionf("--%s applies only with --by %s", use.flag, words.List(use.measures, "or"))
+		}
+	}
+	if changed("direction") && opt.Direction != graph.All {
+		if err := net.Graph.NeedDirection("--direction " + opt.Direction.String()); err != nil {
+			return opt, err
+		}
+	}
+	if opt.Seed, opt.Damping = seed, &f.damping; changed("beta") {
+		opt.Beta = &f.beta
+	}
+	if changed("steps") {
+		opt.Steps = &f.steps
+	}
+	for _, name := range f.restart {
+		u, found := net.Graph.Find(name)
+		if !found {
+			return opt, fault.Optionf("--restart has %s, which is not a node of this network", words.Quote(name))
+		}
+		opt.Restart = append(opt.Restart, u)
+	}
+	return opt, net.NeedEndorsements()
+}
+
+func (a *app) rankResult(ctx context.Context, g *graph.Graph, ranking *centrality.Ranking) (result, error) {
+	r := result{rows: rankRows(g, ranking)}
+	format, err := a.output.chooseFormat()
+	if err != nil {
+		return r, err
+	}
+	if format == "csv" || format == "tsv" { // these hold the rows alone
+		for _, s := range ranking.Scores {
+			if caveat := rankCaveat(s); caveat != "" {
+				a.remark(s.Measure + ":" + caveat)
+			}
+		}
+		return r, nil
+	}
+	agreement, err := ranking.Agreement(ctx, cmp.Or(a.output.top, overlapTop))
+	r.fields, r.text = rankFields(ranking, agreement), func(p *table.Page) { rankPage(p, ranking, agreement) }
+	return r, err
+}
+
+func rankRows(g *graph.Graph, ranking *centrality.Ranking) *table.Table {
+	order := ranking.Order
+	rows := &table.Table{Len: len(order), Columns: []table.Column{{Name: "node", Text: func(row int) string { return g.Label(order[row]) }}}}
+	for _, s := range ranking.Scores {
+		column := table.Column{Name: s.Measure, Number: func(row int) float64 { return s.Values[order[row]] }}
+		if s.Names != nil {
+			column.Number, column.Text = nil, func(row int) string { return s.Names[int(s.Values[order[row]])] }
+		}
+		rows.Columns = append(rows.Columns, column)
+	}
+	return rows
+}
+
+func rankFields(ranking *centrality.Ranking, agreement []centrality.Agreement) any {
+	fields := struct {
+		Variants       table.Object           `json:"variants"`
+		Centralization table.Object           `json:"centralization"`
+		Inequality     table.Object           `json:"inequality"`
+		Agreement      []centrality.Agreement `json:"agreement,omitempty"`
+		Eigenvalue     float64                `json:"eigenvalue,omitzero"`
+		NotUnique      []string               `json:"not_unique,omitempty"`
+		Bounds         table.Object           `json:"bounds,omitempty"`
+		Notes          map[string]string      `json:"notes"`
+	}{Agreement: agreement, Notes: map[string]string{}}
+	for _, s := range ranking.Scores {
+		add := func(object *table.Object, value any) {
+			*object = append(*object, table.Member{Key: s.Measure, Value: value})
+		}
+		add(&fields.Variants, s.Variant)
+		if s.Centralization != nil {
+			if add(&fields.Centralization, s.Centralization); math.IsNaN(*s.Centralization) {
+				fields.Notes["centralization"] = "it needs three nodes or more, and no weights"
+			}
+		}
+		if s.Inequality != nil {
+			add(&fields.Inequality, s.Inequality)
+		}
+		if s.Bound != nil {
+			add(&fields.Bounds, s.Bound)
+		}
+		if s.NotUnique {
+			fields.NotUnique = append(fields.NotUnique, s.Measure)
+		}
+		if s.Note != "" {
+			fields.Notes[s.Measure] = s.Note
+		}
+		fields.Eigenvalue = cmp.Or(fields.Eigenvalue, s.Eigenvalue)
+	}
+	return fields
+}
+
+// rankCaveat returns the sentences, each after a space, without which the scores could mislead.
+func rankCaveat(s centrality.Scores) (caveat string) {
+	if b := s.Bound; b != nil {
+		caveat = fmt.Sprintf(" Sampled from %s: every score is within %s, with %s confidence; --exact uses all.",
+			words.Count(b.Samples, "source"), words.Number(b.Error, 2), words.Percent(b.Confidence))
+	}
+	if s.Note != "" {
+		caveat += " " + s.Note
+	}
+	return caveat
+}
+
+func rankPage(p *table.Page, ranking *centrality.Ranking, agreement []centrality.Agreement) {
+	type spread struct {
+		Measure string `json:"measure"`
+		centrality.Inequality
+		Centralization float64 `json:"centralization"`
+	}
+	var spreads []spread
+	centralized := false
+	for _, s := range ranking.Scores {
+		p.Item(s.Measure + ": " + s.Variant + "." + rankCaveat(s))
+		if s.Inequality != nil {
+			centralization := *cmp.Or(s.Centralization, new(math.NaN()))
+			spreads, centralized = append(spreads, spread{s.Measure, *s.Inequality, centralization}), centralized || !math.IsNaN(centralization)
+		}
+	}
+	if len(spreads) > 0 {
+		rows := table.Of(spreads)
+		if rows.Columns[3].Name = "top 20% hold"; !centralized {
+			rows.Columns = rows.Columns[:4]
+		}
+		wholeTable(p, rows)
+	}
+	const mostPairs = 10
+	if len(agreement) > mostPairs {
+		p.Gap()
+		p.Say("--format json gives the agreement of all %d pairs of measures.", len(agreement))
+	} else if len(agreement) > 0 {
+		rows := table.Of(agreement)
+		rows.Columns[0].Name, rows.Columns[1].Name, rows.Columns[5].Name = "measure", "against", fmt.Sprintf("top %d shared", agreement[0].Top)
+		rows.Columns = slices.Delete(rows.Columns, 4, 5)
+		wholeTable(p, rows)
+	}
+}
+
+// wholeTable adds a summary, which --top does not cut.
+func wholeTable(p *table.Page, rows *table.Table) {
+	top := p.Top
+	p.Top = rows.Len
+	p.Table(rows)
+	p.Top = top
 }

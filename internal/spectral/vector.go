@@ -25,6 +25,7 @@ type Operator func(ctx context.Context, y, x []float64) error
 type Effort struct {
 	Goal     float64 // the relative residual at which it stops
 	Accept   float64 // the residual that will do if rounding keeps it from Goal
+	Thorough bool    // the problem is small, so Goal is near full precision
 	Products int     // the most products that it may take
 }
 
@@ -33,7 +34,7 @@ type Effort struct {
 func EffortFor(size int) Effort {
 	e := Effort{Goal: 1e-11, Accept: 1e-10, Products: min(2_000_000, max(5_000, 20_000_000_000/max(1, size)))}
 	if size <= 1<<19 {
-		e.Goal = 4e-15
+		e.Goal, e.Thorough = 4e-15, true
 	}
 	return e
 }

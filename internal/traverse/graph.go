@@ -46,9 +46,6 @@ func (g *Graph) Directed() bool { return g.Out != g.In }
 // Size returns nodes plus arcs, which is the work of one search.
 func (g *Graph) Size() int { return g.Nodes() + len(g.Out.Nodes) }
 
-// Shortest returns the least length of an edge.
-func (g *Graph) Shortest() float64 { return g.shortest / g.scale }
-
 func (g *Graph) weighted() bool { return g.Out.Weights != nil }
 
 // Reverse returns g with every edge turned round.

@@ -2,6 +2,7 @@ package traverse
 
 import (
 	"math/bits"
+	"unsafe"
 
 	"github.com/accrete/accrete/internal/memory"
 )
@@ -15,7 +16,8 @@ type mask struct{ a, b, c, d uint64 }
 func (m mask) or(o mask) mask      { return mask{m.a | o.a, m.b | o.b, m.c | o.c, m.d | o.d} }
 func (m mask) without(o mask) mask { return mask{m.a &^ o.a, m.b &^ o.b, m.c &^ o.c, m.d &^ o.d} }
 func (m mask) any() bool           { return m.a|m.b|m.c|m.d != 0 }
-func (m mask) words() [4]uint64    { return [4]uint64{m.a, m.b, m.c, m.d} }
+
+func (m *mask) word(i int) uint64 { return (*[4]uint64)(unsafe.Pointer(m))[i] }
 
 func (m mask) count() int {
 	return bits.OnesCount64(m.a) + bits.OnesCount64(m.b) + bits.OnesCount64(m.c) + bits.OnesCount64(m.d)
@@ -127,8 +129,9 @@ func (w *wave) eccentricities(sources []uint32, last []float64) {
 		for _, m := range w.masks {
 			still = still.or(m)
 		}
-		for i, ended := range running.without(still).words() {
-			for ; ended != 0; ended &= ended - 1 {
+		running = running.without(still)
+		for i := range waveWidth / 64 {
+			for ended := running.word(i); ended != 0; ended &= ended - 1 {
 				last[64*i+bits.TrailingZeros64(ended)] = float64(w.level - 1)
 			}
 		}

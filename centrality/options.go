@@ -1,0 +1,81 @@
+package centrality
+
+import (
+	"math"
+	"slices"
+
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/fault"
+)
+
+// Options chooses among the variants of the measures. The zero value gives the
+// defaults. Errors name each option by its flag in the accrete command.
+type Options struct {
+	Direction graph.Direction // which links count for a node; degrees name their own
+	Scale     Scale
+
+	ReachableOnly bool // closeness is not scaled by the share of nodes reached
+
+	Beta *float64 // of Katz and Bonacich; nil means 0.85/max(λ₁, 1)
+
+	Damping *float64 // PageRank's chance of following a link; nil means DefaultDamping
+	Restart []uint32 // the nodes at which PageRank's walker starts afresh; nil means all
+	Steps   *int     // give the walker's position after this many steps; nil means in the long run
+
+	Exact   bool      // never sample betweenness, closeness or harmonic
+	Samples int       // sample them from this many sources; 0 samples only past the budget
+	Seed    uint64    // equal seeds give equal samples
+	Paths   *PathSums // the merged result of [SumPaths], which spares the searches
+}
+
+// Scale says whether scores are made comparable between networks.
+type Scale int
+
+// By default degree and harmonic are raw, and the other measures normalized.
+const (
+	DefaultScale Scale = iota
+	Raw
+	Normalized
+)
+
+var scaleNames = []string{"default", "raw", "normalized"}
+
+func (s Scale) String() string { return scaleNames[s] }
+
+// UnmarshalText accepts default, raw, and normalized in either spelling.
+func (s *Scale) UnmarshalText(text []byte) error {
+	i := slices.Index(scaleNames, string(text))
+	if string(text) == "normalised" {
+		i = int(Normalized)
+	}
+	if i < 0 {
+		return fault.Optionf("want raw or normalized")
+	}
+	*s = Scale(i)
+	return nil
+}
+
+func (o Options) damping() float64 {
+	if o.Damping == nil {
+		return DefaultDamping
+	}
+	return *o.Damping
+}
+
+func (o Options) check() error {
+	switch d := o.damping(); {
+	case o.Direction < graph.In || o.Direction > graph.All || o.Scale < DefaultScale || o.Scale > Normalized:
+		return fault.Optionf("--direction or --scale is none of the named constants")
+	case !(d >= 0 && d < 1 || d == 1 && o.Steps != nil):
+		return fault.Optionf("--damping is %v, want at least 0 and under 1, or 1 with --steps", d)
+	case o.Steps != nil && *o.Steps < 0:
+		return fault.Optionf("--steps is %d, want 0 or more", *o.Steps)
+	case o.Beta != nil && (math.IsNaN(*o.Beta) || math.IsInf(*o.Beta, 0)):
+		return fault.Optionf("--beta is %v, want a finite number", *o.Beta)
+	case o.Samples < 0:
+		return fault.Optionf("--samples is %d, want 1 or more", o.Samples)
+	case o.Exact && o.Samples > 0:
+		return fault.Optionf("--exact and --samples contradict each other")
+	}
+	return nil
+}

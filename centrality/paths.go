@@ -1,0 +1,99 @@
+package centrality
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/fault"
+	"github.com/accrete/accrete/internal/traverse"
+)
+
+// PathSums holds the sums over sources behind betweenness, closeness and harmonic.
+// Its fields are plain data that encoding/gob can carry, and its method
+//
+//	Merge(other *PathSums) error
+//
+// adds another shard's without rounding.
+type PathSums = traverse.Sums
+
+// SumPaths does one shard, from 0 to shards-1, of the searches that [Rank] needs
+// for the same arguments. Merge the sums of all shards, in any order, and pass
+// them as [Options.Paths]: the ranking is then the same, bit for bit, as without.
+func SumPaths(ctx context.Context, g *graph.Graph, by []string, opt Options, shard, shards int) (*PathSums, error) {
+	if shard < 0 || shard >= shards {
+		return nil, fault.Optionf("there is no shard %d among %d", shard+1, shards)
+	}
+	r, err := newRanker(ctx, g, by, opt)
+	if err != nil {
+		return nil, err
+	}
+	job := r.job()
+	if !job.Dependencies && !job.Distances {
+		return nil, fault.Optionf("only betweenness, closeness and harmonic split into shards, and --by has none of them")
+	}
+	job.Shard, job.Shards = shard, shards
+	return r.search(ctx, job)
+}
+
+func (r *ranker) job() traverse.Job {
+	return traverse.Job{
+		Dependencies: slices.Contains(r.by, "betweenness"),
+		Distances:    slices.Contains(r.by, "closeness") || slices.Contains(r.by, "harmonic"),
+		Exact:        r.Exact, Samples: r.Samples, Seed: r.Seed,
+	}
+}
+
+func (r *ranker) search(ctx context.Context, job traverse.Job) (*PathSums, error) {
+	lengths, err := traverse.Lengths(r.oriented)
+	if err != nil {
+		return nil, err
+	}
+	return lengths.Sum(ctx, job)
+}
+
+// paths returns the sums for every measure of the call, searching on first use.
+func (r *ranker) paths(ctx context.Context) (_ *PathSums, err error) {
+	job, n := r.job(), r.given.Nodes()
+	if r.Paths == nil {
+		r.Paths, err = r.search(ctx, job)
+		return r.Paths, err
+	}
+	p := r.Paths
+	if job.Dependencies && len(p.Dependency) != n || job.Distances && (len(p.Reached) != n || len(p.Distance) != n || len(p.Inverse) != n) {
+		return nil, errors.New("the sums over paths belong to another network or other measures")
+	}
+	return p, nil
+}
+
+// confidence is the chance that all sampled scores are within their bound at once.
+const confidence = 0.95
+
+// A Bound is the error of a sampled measure. With probability Confidence or more,
+// no node's score is further than Error from the exact one.
+type Bound struct {
+	Samples    int     `json:"samples"` // the sources searched from
+	Confidence float64 `json:"confidence"`
+	Error      float64 `json:"error"` // on the scale of the scores
+}
+
+// surprise returns ln(2/δ), where δ is the chance of failure left to each of so many intervals.
+func surprise(intervals int) float64 { return math.Log(2 * float64(intervals) / (1 - confidence)) }
+
+// margin bounds the gap between the mean of terms in [0, 1] and its estimate from
+// a sample. It is the better of Hoeffding's bound and Bernstein's, in which the
+// variance is at most the true mean. It never falls as the estimate rises.
+func margin(estimate float64, samples int, surprise float64) float64 {
+	u := surprise / float64(samples)
+	return min(1, math.Sqrt(u/2), 4*u/3+math.Sqrt(16*u*u/9+2*u*estimate))
+}
+
+// boundMeans returns the bound of scores that are span times a mean of terms in [0, 1].
+func boundMeans(values []float64, span float64, samples int) *Bound {
+	if samples == 0 {
+		return nil
+	}
+	return &Bound{samples, confidence, span * margin(slices.Max(values)/span, samples, surprise(len(values)))}
+}
