@@ -83,6 +83,9 @@ func readEdgeList(ctx context.Context, stream *source.Stream, opt Options) (*dra
 	if err := d.settleTimes(&times, nil); err != nil {
 		return nil, err
 	}
+	if l.named {
+		d.Keep(func(b *graph.Batch, i int) bool { return b.From[i] != b.To[i] })
+	}
 	d.mirrored = balance == 0 && hasLink(&d.Builder)
 	weights.report(d, opt, l.weightGuessed && l.time < 0)
 	l.describe(d)

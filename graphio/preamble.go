@@ -14,6 +14,7 @@ type preamble struct {
 	deletions  bool // a weight of -1 removes a link
 	ours       bool // written by this package, so the declaration is exact
 	nodes      int  // if ours: the ids from 0 to nodes-1 all exist
+	named      bool // if ours: a loop only says that its node exists
 	timeFormat string
 }
 
@@ -40,6 +41,8 @@ func readPreamble(comments []string) preamble {
 			p.direction = direction{directed: value == "directed", reason: "the file says so"}
 		case key == "nodes":
 			p.nodes, _ = strconv.Atoi(value) // out of range gives the largest int, which is refused
+		case key == "named nodes":
+			p.named = true
 		case key == "time":
 			p.timeFormat = value
 		case key == "removals":

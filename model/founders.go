@@ -93,7 +93,7 @@ func (o Options) expectedEdges(f founders, links float64) float64 {
 
 // found passes each of the founders' edges to link, with the time set.
 func (r *run) found(f founders, link func(from, to uint32)) {
-	if f.given {
+	if r.traits.founders = f.nodes; f.given {
 		r.traits.given = f.nodes
 	}
 	for from, to := range f.edges {

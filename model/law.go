@@ -8,6 +8,9 @@ type Law interface {
 	CCDF(k int) float64 // P(K ≥ k)
 }
 
+// WaringNote explains the name that declarations use for a [Waring] law.
+const WaringNote = "Y(a, s) is the Waring law p(x) = B(x + a, s + 1) / B(a, s), where B is the beta function."
+
 // Waring is the law of a count that starts at Shift and, at x above that, rises
 // with probability (x+A)/(S·n) per step:
 //

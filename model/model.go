@@ -9,7 +9,9 @@ package model
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/words"
@@ -38,7 +40,7 @@ type Declaration struct {
 	Source      string
 	Example     string // flags that show the model at work
 	Directed    bool
-	Nodes       int // a customary size; 0 means 1000
+	Nodes       int // a customary size; 0 means UsualNodes
 	Takes       Feature
 	Params      []*Param
 	IfDirected  map[string]string // textbook values that differ in the directed form
@@ -100,6 +102,18 @@ func (d Declaration) Flags() []string {
 	}
 	return flags
 }
+
+// Call returns an example of the given command, grow or theory, that runs as it stands.
+func (d Declaration) Call(command string) string {
+	call := fmt.Sprintf("accrete %s %s %s", command, d.Name, d.Example)
+	if strings.Contains(d.Example, "--start -") {
+		return "accrete grow ba | " + call
+	}
+	return fmt.Sprintf("%s -n %d", call, cmp.Or(d.Nodes, 10*UsualNodes))
+}
+
+// UsualNodes is the size of a network if neither the caller nor the model names one.
+const UsualNodes = 1000
 
 // registry is filled by the init function of each model's file.
 var registry []func() Model

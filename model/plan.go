@@ -26,6 +26,8 @@ type Options struct {
 	// model's number of links for newcomer u, up to the number of earlier nodes.
 	// Without Start, growth then begins from node 0 alone.
 	Links []uint32
+
+	sized bool // the caller gave Nodes
 }
 
 // A Sink receives edges in order of time. Calls never overlap, but may come
@@ -34,20 +36,29 @@ type Sink func(graph.Batch) error
 
 // A process is the work of one run.
 type process struct {
-	nodes    int     // in the result; 0 means Options.Nodes
+	nodes    int     // replaces Options.Nodes, unless 0
 	edges    float64 // the records expected
 	bytes    float64 // the working memory
 	removals bool
 	grow     func(*run)
+
+	labels  *graph.Labels // names for the nodes, if the model has its own
+	remarks []string
+	// survivors, if set, returns the nodes that the result keeps, in order.
+	// It is called once, after the run is known to fit and before grow.
+	survivors func(context.Context) ([]uint32, error)
 }
 
 // A Plan is a run that has been checked and can start.
 type Plan struct {
-	Nodes    int
+	Size     int // the nodes that are born, as in Options.Nodes
+	Nodes    int // in the result
 	Directed bool
-	Removals bool // some records delete an earlier one
+	Removals bool     // some records delete an earlier one
+	Remarks  []string // what a user might not expect of the result, a sentence each
 
-	opt Options
+	kept []uint32 // the survivors, if some nodes are left out
+	opt  Options
 	process
 }
 
@@ -69,8 +80,8 @@ func (o Options) resolve(ctx context.Context, d Declaration) (Options, error) {
 	case o.Links != nil && !d.Takes.Has(TakesLinks):
 		return o, fault.Optionf("%s cannot follow a given number of links for each node", d.Name)
 	}
-	o.Directed = o.Directed || d.Directed
-	size := cmp.Or(len(o.Links), d.Nodes, 1000)
+	o.Directed, o.sized = o.Directed || d.Directed, o.Nodes != 0
+	size := cmp.Or(len(o.Links), d.Nodes, UsualNodes)
 	if o.Start != nil {
 		if d.Takes.Has(Reshuffles) {
 			size, o.Directed = o.Start.Nodes(), o.Directed || o.Start.Directed()
@@ -115,7 +126,15 @@ func Prepare(ctx context.Context, m Model, opt Options) (*Plan, error) {
 	if opt.Nodes > graph.MaxNodes {
 		return nil, fault.Optionf("-n is %d, want at most %d", opt.Nodes, graph.MaxNodes)
 	}
-	return &Plan{Nodes: cmp.Or(work.nodes, opt.Nodes), Directed: opt.Directed, Removals: work.removals, opt: opt, process: work}, nil
+	opt.Nodes = cmp.Or(work.nodes, opt.Nodes)
+	p := &Plan{Size: opt.Nodes, Nodes: opt.Nodes, Directed: opt.Directed, Removals: work.removals, Remarks: work.remarks, opt: opt, process: work}
+	if work.survivors != nil {
+		if p.kept, err = work.survivors(ctx); err != nil {
+			return nil, err
+		}
+		p.Nodes = len(p.kept)
+	}
+	return p, nil
 }
 
 // Stream passes the edges to sink, and returns the traits of the nodes.
@@ -158,23 +177,26 @@ func (p *Plan) Grow(ctx context.Context) (*graph.Network, *Traits, error) {
 // free numbers from the size of Start up.
 func (p *Plan) Labels() *graph.Labels {
 	start := p.opt.Start
-	if start == nil || start.Labels() == nil {
-		return nil
-	}
-	if start.Nodes() == p.Nodes {
+	switch {
+	case start == nil:
+		return p.labels
+	case p.kept == nil && (start.Labels() == nil || start.Nodes() == p.Size):
 		return start.Labels()
 	}
-	names := make([]string, 0, p.Nodes)
+	names := make([]string, 0, p.Size)
 	for u := range uint32(start.Nodes()) {
 		names = append(names, start.Label(u))
 	}
-	for id := start.Nodes(); len(names) < p.Nodes; id++ {
+	for id := start.Nodes(); len(names) < p.Size; id++ {
 		name := strconv.Itoa(id)
 		if _, taken := start.Find(name); !taken {
 			names = append(names, name)
 		}
 	}
-	return graph.NewLabels(nil, names)
+	for i, u := range p.kept {
+		names[i] = names[u]
+	}
+	return graph.NewLabels(nil, names[:p.Nodes])
 }
 
 // Stream grows a network and passes its edges to sink.
@@ -199,9 +221,11 @@ func Grow(ctx context.Context, m Model, opt Options) (*graph.Network, error) {
 // Traits is what a run knows of its nodes beyond their links.
 type Traits struct {
 	Columns []Trait
+	Totals  map[string]float64 // numbers of the whole run, such as the energy that a search reached
 
-	given  int       // the first nodes, which are there at time 0
-	births []float64 // nil if each later node's birth is its index
+	founders int       // the first nodes, which no rule of growth made
+	given    int       // the first nodes, which are there at time 0
+	births   []float64 // nil if each later node's birth is its index
 }
 
 // A Trait is a hidden number for each node, such as its fitness.

@@ -35,7 +35,7 @@ func (m *Rewire) Declare() Declaration {
 		Rule: "Two edges of the given network swap ends, unless that makes a loop or a repeat; a refusal counts as a step, which keeps the result uniform. " +
 			"With direction, two edges in a row that lie on a directed triangle reverse it.",
 		Law:    "Every node keeps its degree, in and out.",
-		Source: "Maslov and Sneppen (2002); Fosdick, Larremore, Nishimura and Ugander (2018)", Example: "--start network.txt",
+		Source: "Maslov and Sneppen (2002); Fosdick, Larremore, Nishimura and Ugander (2018)", Example: "--start -",
 		Params: []*Param{number("swaps", "proposals per edge", &m.Swaps, between(0, 1e6))},
 	}
 }

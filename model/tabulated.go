@@ -55,15 +55,43 @@ func (t *tabulated) plus(other *tabulated) *tabulated {
 	return tabulate(t.first+other.first, sum, 0, nil)
 }
 
+// An empirical law holds only the degrees that occur.
+type empirical struct {
+	degrees []int // ascending
+	atLeast []int // the nodes with each degree or more, and then 0
+}
+
+// histogramLaw returns the law of a uniform node, where counts[k] have degree k.
+func histogramLaw(counts []int) *empirical {
+	e := &empirical{atLeast: []int{0}}
+	for k, count := range slices.Backward(counts) {
+		if count > 0 {
+			e.degrees, e.atLeast = append(e.degrees, k), append(e.atLeast, e.atLeast[len(e.degrees)]+count)
+		}
+	}
+	slices.Reverse(e.degrees)
+	slices.Reverse(e.atLeast)
+	return e
+}
+
+func (e *empirical) count(k int) int {
+	i, _ := slices.BinarySearch(e.degrees, k)
+	return e.atLeast[i]
+}
+
+func (e *empirical) PMF(k int) float64 {
+	return float64(e.count(k)-e.count(k+1)) / float64(e.atLeast[0])
+}
+func (e *empirical) CCDF(k int) float64 { return float64(e.count(k)) / float64(e.atLeast[0]) }
+
 // observed returns the law of a uniform one of the given degrees.
 func observed(degrees []uint32) Law {
-	var pmf []float64
+	var counts []int
 	for _, k := range degrees {
-		pmf = append(pmf, make([]float64, max(0, int(k)+1-len(pmf)))...)
-		pmf[k]++
+		counts = append(counts, make([]int, max(0, int(k)+1-len(counts)))...)
+		counts[k]++
 	}
-	floats.Scale(1/float64(len(degrees)), pmf)
-	return tabulate(0, pmf, 0, nil)
+	return histogramLaw(counts)
 }
 
 // peaked tabulates a law with one peak from its ratios p(k+1)/p(k), which are 0

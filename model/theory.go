@@ -87,8 +87,13 @@ func Predict(ctx context.Context, m Model, opt Options) (*Theory, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := m.prepare(ctx, opt); err != nil {
+	opt.sized = t.sized
+	work, err := m.prepare(ctx, opt)
+	if err != nil {
 		return nil, err
+	}
+	if work.nodes > 0 {
+		opt.Nodes = work.nodes
 	}
 	if opt.Directed {
 		t.Degree = "in-degree"

@@ -5,11 +5,16 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"path/filepath"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/graphio"
+	"github.com/accrete/accrete/internal/fault"
+	"github.com/accrete/accrete/internal/table"
 	"github.com/accrete/accrete/model"
 )
 
@@ -18,55 +23,135 @@ func init() { commands = append(commands, growCommand) }
 func growCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "grow MODEL", GroupID: groupModels,
-		Short:   "Make a network",
-		Long:    "Grows a network and writes its edge list, with ids from 0 in order of birth.",
+		Short: "Make a network",
+		Long: `Grows a network and writes its edge list as it goes, with ids from 0 in order of
+birth. The lines at the top record the command that makes the same file again.`,
 		Example: "  accrete grow price -n 1e4 --links 3 --offset 1.5 -o price.txt",
-		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	for _, m := range model.All() {
-		cmd.AddCommand(growModelCommand(a, m))
-	}
-	return cmd
-}
-
-func growModelCommand(a *app, m model.Model) *cobra.Command {
-	about := m.Declare()
-	cmd := &cobra.Command{
-		Use: about.Name, Short: about.Title, Long: about.Rule, Args: cobra.NoArgs,
-		Example: fmt.Sprintf("  accrete grow %s -n 1000", about.Name),
-	}
-	var opt model.Options
-	countVar(cmd.Flags(), &opt.Nodes, "nodes", "n", 1000, "the number of nodes")
-	cmd.Flags().StringVarP(&a.output.path, "output", "o", "", "write to `FILE`, whole or not at all")
-	for _, param := range about.Params {
-		cmd.Flags().Var(param, param.Name, param.Usage+"; "+param.Range())
-	}
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if opt.Seed = a.seed; !cmd.Flags().Changed("seed") {
-			opt.Seed = rand.Uint64N(1 << 53) // survives a trip through a float
+	addModelCommands(cmd, func(cmd *cobra.Command, flags *modelFlags) {
+		output := a.addGrowFlags(cmd)
+		cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+			opt, err := flags.options(cmd.Context(), a)
+			if err != nil {
+				return err
+			}
+			return a.grow(cmd, flags.model, opt, output, flags.startArgs())
 		}
-		return a.writeTo(cmd.Context(), a.output.path, func(w io.Writer) error { return a.grow(cmd.Context(), w, m, opt) })
-	}
+	})
 	return cmd
 }
 
-func (a *app) grow(ctx context.Context, w io.Writer, m model.Model, opt model.Options) error {
-	if _, err := model.Prepare(ctx, m, opt); err != nil {
-		return err
+// growFlags says what grow writes beside the edges.
+type growFlags struct {
+	times     bool
+	nodeTable string
+}
+
+func (a *app) addGrowFlags(cmd *cobra.Command) *growFlags {
+	g, flags := new(growFlags), cmd.Flags()
+	flags.StringVarP(&a.output.path, "output", "o", "", "write to `FILE`, whole or not at all")
+	flags.BoolVar(&g.times, "times", false, "add a column of times, and keep removals as rows of weight -1")
+	flags.StringVar(&g.nodeTable, "node-table", "", "write each node's birth and hidden traits to `FILE`, as CSV, or TSV or JSON by its ending")
+	return g
+}
+
+// grow writes the network of m. startArgs is the flags that gave opt.Start.
+func (a *app) grow(cmd *cobra.Command, m model.Model, opt model.Options, flags *growFlags, startArgs []string) error {
+	ctx := cmd.Context()
+	if opt.Times, opt.Seed = flags.times, a.seed; !cmd.Flags().Changed("seed") {
+		opt.Seed = rand.Uint64N(1 << 53) // survives a trip through a float
 	}
-	about := m.Declare()
-	command := fmt.Sprintf("grow %s -n %d", about.Name, opt.Nodes)
-	for _, param := range about.Params {
-		command += fmt.Sprintf(" --%s %v", param.Name, param)
+	if flags.nodeTable != "" && samePlace(flags.nodeTable, a.output.path) {
+		return fault.Optionf("--node-table and the edges would both go to %s; name another file", flags.nodeTable)
 	}
-	edges, err := graphio.NewEdgeWriter(w, graphio.EdgeHeader{Command: fmt.Sprintf("%s --seed %d", command, opt.Seed), Directed: about.Directed, Nodes: opt.Nodes})
+	plan, err := model.Prepare(ctx, m, opt)
 	if err != nil {
 		return err
 	}
-	return model.Stream(ctx, m, opt, func(batch graph.Batch) error {
-		a.clock.book(computing)
-		defer a.clock.book(writing)
-		return edges.Write(ctx, batch)
+	for _, sentence := range plan.Remarks {
+		a.remark(sentence)
+	}
+	header := graphio.EdgeHeader{
+		Command:  growCall(m.Declare(), opt, plan.Size, startArgs),
+		Directed: plan.Directed, Nodes: plan.Nodes, Labels: plan.Labels(), Timed: opt.Times, Removals: plan.Removals,
+	}
+	if flags.nodeTable == "" {
+		_, err := a.writeGrown(ctx, plan, header)
+		return err
+	}
+	return a.writeTo(ctx, flags.nodeTable, func(w io.Writer) error { // opened first, so that a bad path fails at once
+		traits, err := a.writeGrown(ctx, plan, header)
+		if err != nil {
+			return err
+		}
+		format := formatOfEnding[strings.ToLower(filepath.Ext(flags.nodeTable))]
+		if format != "tsv" && format != "json" {
+			format = "csv"
+		}
+		return a.render(ctx, w, format, result{rows: traitTable(header, traits)})
 	})
+}
+
+// samePlace reports whether two outputs, either of which may be stdout, are one.
+func samePlace(a, b string) bool {
+	place := func(path string) string {
+		if path == "" || path == "-" {
+			return "-"
+		}
+		absolute, _ := filepath.Abs(path)
+		return absolute
+	}
+	return place(a) == place(b)
+}
+
+// growCall returns the arguments that make the same network again.
+func growCall(d model.Declaration, opt model.Options, size int, startArgs []string) string {
+	args := append([]string{"grow", d.Name, "-n", strconv.Itoa(size)}, d.Flags()...)
+	args = append(args, startArgs...)
+	for _, flag := range []struct {
+		name string
+		set  bool
+	}{{"--directed", opt.Directed}, {"--multi", opt.Multi}, {"--times", opt.Times}} {
+		if flag.set {
+			args = append(args, flag.name)
+		}
+	}
+	for i, arg := range args {
+		if strings.ContainsAny(arg, " \t\n'\"\\$`&|;<>()*?[]{}#~!") {
+			args[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		}
+	}
+	return fmt.Sprintf("%s --seed %d", strings.Join(args, " "), opt.Seed)
+}
+
+// writeGrown runs a plan and writes its edges to the output.
+func (a *app) writeGrown(ctx context.Context, plan *model.Plan, header graphio.EdgeHeader) (traits *model.Traits, err error) {
+	err = a.writeTo(ctx, a.output.path, func(w io.Writer) error {
+		edges, err := graphio.NewEdgeWriter(w, header)
+		if err != nil {
+			return err
+		}
+		traits, err = plan.Stream(ctx, func(batch graph.Batch) error {
+			a.clock.book(computing)
+			defer a.clock.book(writing)
+			return edges.Write(ctx, batch)
+		})
+		if err != nil {
+			return err
+		}
+		a.clock.book(computing)
+		return edges.Finish(ctx)
+	})
+	return traits, err
+}
+
+func traitTable(header graphio.EdgeHeader, traits *model.Traits) *table.Table {
+	t := &table.Table{Len: header.Nodes, Columns: []table.Column{
+		{Name: "node", Text: func(u int) string { return header.Labels.At(uint32(u)) }},
+		{Name: "birth", Number: traits.Birth},
+	}}
+	for _, trait := range traits.Columns {
+		t.Columns = append(t.Columns, table.Column{Name: trait.Name, Number: func(u int) float64 { return trait.Values[u] }})
+	}
+	return t
 }
