@@ -152,7 +152,9 @@ func (c *tailCall) single(ctx context.Context, path string) (result, error) {
 	}
 	fields := tailResult{Result: r}
 	if net != nil && c.Only == nil && (c.direction == graph.In || !net.Graph.Directed()) {
-		fields.GrowthLaw, _ = fit.Degrees(net.Graph) // with too few distinct degrees there is no such line
+		if fields.GrowthLaw, err = fit.Degrees(ctx, net.Graph, c.seed); err != nil && !errors.Is(err, fit.ErrTooFew) {
+			return result{}, err
+		}
 	}
 	return result{network: net, fields: fields, text: fields.show}, nil
 }

@@ -1,0 +1,113 @@
+package fit
+
+import (
+	"math"
+
+	"github.com/accrete/accrete/model"
+	"github.com/accrete/accrete/structure"
+)
+
+// The mechanisms that a model can stand for.
+const (
+	byDegree  = "degree"
+	byFitness = "fitness"
+	byAgeing  = "ageing"
+	byFriends = "friends"
+	byCopying = "copying"
+)
+
+// A parameter maps [0, 1] to its range, over which the prior is uniform.
+type parameter struct {
+	name  string
+	value func(x float64) float64
+}
+
+func linearRange(lo, hi float64) func(float64) float64 {
+	return func(x float64) float64 { return lo + x*(hi-lo) }
+}
+
+func logRange(lo, hi float64) func(float64) float64 {
+	return func(x float64) float64 { return lo * math.Pow(hi/lo, x) }
+}
+
+// A candidate is a model with free parameters. Several may share a name, and the nearest then stands for it.
+type candidate struct {
+	name       string
+	key        uint64 // of its random streams
+	mechanisms []string
+	complexity int  // the parameters of its rule
+	ownLinks   bool // the model decides how many links a node makes, and not the frame
+	parameters []parameter
+	model      func(values []float64) model.Model
+}
+
+// candidates returns the models that could have made a network in the frame.
+func (f *frame) candidates() []*candidate {
+	var list []*candidate
+	add := func(name string, mechanisms []string, build func(x []float64) model.Model, parameters ...parameter) {
+		c := &candidate{name: name, key: uint64(len(list)), mechanisms: mechanisms, complexity: len(parameters), parameters: parameters, model: build}
+		if c.ownLinks = name == "gnp"; f.outDegrees == nil && !c.ownLinks {
+			c.parameters = append(c.parameters, f.linkSpread())
+		}
+		list = append(list, c)
+	}
+	c, degree, fitness := max(1, f.links()), []string{byDegree}, []string{byDegree, byFitness}
+	offset := parameter{"offset", func(x float64) float64 { // by the share of uniform links, a/(a+c)
+		share := linearRange(0.03, 0.95)(x)
+		return f.links() * share / (1 - share)
+	}}
+	power := func(x []float64) model.Model { return nonlinear(c, x[0], f.directed) }
+
+	add("gnp", nil, func([]float64) model.Model { return &model.Gnm{Edges: f.edges} })
+	add("uniform", nil, func([]float64) model.Model { return &model.Uniform{Links: c} })
+	add("price", degree, func(x []float64) model.Model { return &model.Price{Links: f.links(), Offset: x[0]} }, offset)
+	add("copying", []string{byCopying}, func(x []float64) model.Model { return &model.Copying{Links: c, Copy: x[0]} }, parameter{"copy", linearRange(0.05, 0.95)})
+	add("friends", []string{byFriends}, func(x []float64) model.Model { return friendsModel(c, x[0], 1) }, parameter{"friend_share", linearRange(0.03, 0.9)})
+	add("nonlinear", degree, power, parameter{"gamma", linearRange(0.1, 0.9)})
+	add("nonlinear", degree, power, parameter{"gamma", linearRange(1.1, 2)})
+	add("fitness", fitness, func(x []float64) model.Model {
+		return &model.Fitness{Links: c, Fitness: model.Distribution{Kind: "gamma", Values: x[:1]}}
+	}, parameter{"gamma_shape", logRange(16, 0.5)})
+	add("fitness", fitness, func(x []float64) model.Model {
+		return &model.Fitness{Links: c, Fitness: model.Distribution{Kind: "beta", Values: []float64{x[0], 1}}}
+	}, parameter{"beta_shape", logRange(3, 0.3)})
+	if !f.directed {
+		add("ba", degree, func([]float64) model.Model { return &model.BarabasiAlbert{Links: c} })
+		add("hybrid", degree, func(x []float64) model.Model { return &model.Hybrid{Links: c, UniformShare: x[0]} }, parameter{"uniform_share", linearRange(0, 0.95)})
+	}
+	return list
+}
+
+// friendsModel returns the model in which newcomers make the given links, a share
+// of them to friends, and a meeting makes a link with about the given chance.
+func friendsModel(links, share, chance float64) *model.Friends {
+	toStrangers, toFriends := links*(1-share), links*share
+	m := &model.Friends{Strangers: int(math.Ceil(toStrangers / chance)), Friends: int(math.Ceil(toFriends / chance)), PFriend: 1}
+	if m.PStranger = min(1, toStrangers/float64(m.Strangers)); m.Friends > 0 {
+		m.PFriend = min(1, toFriends/float64(m.Friends))
+	}
+	return m
+}
+
+// fixedMeetings returns the friends model as Jackson and Rogers state it, in which
+// every newcomer meets the same numbers, or nil if the out-degrees rule that out.
+// They are then binomial, which gives the meetings and the chance of a link.
+func (f *frame) fixedMeetings(friendShare float64) *candidate {
+	if f.outDegrees == nil {
+		return nil
+	}
+	moments := structure.HistogramOf(f.outDegrees).Moments()
+	chance := 1 - moments.SD*moments.SD/moments.Mean
+	meetings := math.Round(moments.Mean / chance)
+	friends := math.Round(meetings * friendShare)
+	if !(chance > 0.2 && friends >= 1 && friends < meetings && meetings < float64(f.grown)/10) || float64(moments.Max) > meetings {
+		return nil
+	}
+	chance = min(1, moments.Mean/meetings)
+	return &candidate{
+		name: "friends", key: 100 + uint64(friends), mechanisms: []string{byFriends}, complexity: 1, ownLinks: true,
+		model: func([]float64) model.Model {
+			return &model.Friends{Strangers: int(meetings - friends), Friends: int(friends), PStranger: chance, PFriend: chance}
+		},
+	}
+}

@@ -1,0 +1,262 @@
+package fit
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"reflect"
+	"slices"
+
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/random"
+	"github.com/accrete/accrete/model"
+)
+
+// A SimulatedFit is a model fitted by simulation, with its check.
+type SimulatedFit struct {
+	Parameters map[string]Estimate `json:"parameters"` // with intervals that hold only if the model does
+	Check
+	// Evidence is the log of the synthetic likelihood averaged over the parameters,
+	// less the highest among the models.
+	Evidence float64 `json:"evidence"`
+	// Gap ranks models that fail. It is Σ ln(1+d²) over the summaries, where d is a
+	// difference in units that matter in practice.
+	Gap float64 `json:"gap"`
+	// Model has the fitted parameters, and can grow more networks like this one.
+	Model model.Model `json:"-"`
+
+	candidate *candidate
+	surface   *surface
+	at        point
+}
+
+// A Simulator grows networks with the size, direction and out-degrees of one
+// network, and keeps their summaries. Fits of networks that share those can
+// share it, through [SnapshotOptions], and then simulate little or nothing.
+// It is not safe for concurrent use.
+type Simulator struct {
+	*frame
+	ruler      *ruler
+	candidates []*candidate
+	root       random.Stream
+	cells      int // along each parameter; a box is two cells wide
+	boxRuns    int
+
+	inCell   map[place][]simulation
+	surfaces map[place]*surface
+}
+
+// A place is a cell of a candidate's parameters, or the box around a corner of cells.
+type place struct {
+	key   uint64 // the candidate's
+	index [mostParameters]int
+}
+
+// NewSimulator returns a simulator for networks like g. Its effort depends on the size of g alone.
+func NewSimulator(g *graph.Graph, seed uint64) *Simulator {
+	s := &Simulator{
+		frame: newFrame(g), ruler: newRuler(g), root: random.New(seed), cells: 8, boxRuns: 200,
+		inCell: map[place][]simulation{}, surfaces: map[place]*surface{},
+	}
+	s.candidates = s.frame.candidates()
+	switch {
+	case s.edges < 1000: // noise would hide the slopes within a small box
+		s.cells = 4
+	case s.edges > 100_000:
+		s.boxRuns = 104
+	}
+	if s.outDegrees == nil { // the family of the links is only a guess, so the low degrees cannot be held to it closely
+		for _, i := range []int{fewLinks, modestLinks, typicalDegree, degreeSpread, mutualOrLeaves} {
+			s.ruler.noise[i] = 0.006
+		}
+	}
+	return s
+}
+
+// Suits reports whether s makes the networks that a new simulator for g would.
+func (s *Simulator) Suits(g *graph.Graph) bool { return reflect.DeepEqual(s.frame, newFrame(g)) }
+
+// values returns the parameters of c at a point.
+func (c *candidate) values(at point) []float64 {
+	values := make([]float64, len(c.parameters))
+	for i, p := range c.parameters {
+		values[i] = p.value(at[i])
+	}
+	return values
+}
+
+// explore simulates at points spread evenly over a box, by an additive recurrence.
+func (s *Simulator) explore(ctx context.Context, c *candidate, p place, b box, runs int) ([]simulation, error) {
+	root := s.root.At(p.key)
+	for _, index := range p.index {
+		root = root.At(uint64(index + 1))
+	}
+	steps, points := point{math.Phi, math.Sqrt2, math.Sqrt(3)}, make([]point, runs)
+	for run := range points {
+		for i := range b.dims {
+			points[run][i] = b.centre[i] + b.radius*(2*math.Mod(0.5+float64(run)*steps[i], 1)-1)
+		}
+	}
+	return s.ruler.simulate(ctx, "simulating "+c.name, points, func(ctx context.Context, run int) (*graph.Graph, error) {
+		return s.grow(ctx, c, c.values(points[run]), root.At(uint64(run)))
+	})
+}
+
+// survey returns a rough surface over the whole range of a candidate's parameters.
+func (s *Simulator) survey(ctx context.Context, c *candidate) (*surface, error) {
+	p := place{c.key, [mostParameters]int{-1}}
+	if s.surfaces[p] == nil {
+		b := box{len(c.parameters), point{0.5, 0.5, 0.5}, 0.5}
+		runs, err := s.explore(ctx, c, p, b, 30+12*b.dims)
+		if err != nil {
+			return nil, err
+		}
+		s.surfaces[p] = newSurface(b, runs, s.ruler.noise)
+	}
+	return s.surfaces[p], nil
+}
+
+// around returns the surface on the cells that meet at the corner nearest to a point.
+func (s *Simulator) around(ctx context.Context, c *candidate, at point) (*surface, error) {
+	width, corner := 1/float64(s.cells), place{key: c.key}
+	b := box{dims: len(c.parameters), radius: width}
+	for i := range b.dims {
+		corner.index[i] = max(1, min(s.cells-1, int(math.Round(at[i]/width))))
+		b.centre[i] = float64(corner.index[i]) * width
+	}
+	if s.surfaces[corner] != nil {
+		return s.surfaces[corner], nil
+	}
+	var runs []simulation
+	for side := range 1 << b.dims {
+		cell, inner := corner, box{dims: b.dims, radius: width / 2}
+		for i := range b.dims {
+			cell.index[i] -= side >> i & 1
+			inner.centre[i] = (float64(cell.index[i]) + 0.5) * width
+		}
+		if s.inCell[cell] == nil {
+			found, err := s.explore(ctx, c, cell, inner, s.boxRuns>>b.dims)
+			if err != nil {
+				return nil, err
+			}
+			s.inCell[cell] = found
+		}
+		runs = append(runs, s.inCell[cell]...)
+	}
+	s.surfaces[corner] = newSurface(b, runs, s.ruler.noise)
+	return s.surfaces[corner], nil
+}
+
+// A criterion returns the best point of a surface for the observed summaries, and how far off it is.
+type criterion func(*surface, summary) (point, float64)
+
+// refine follows the best point from box to box, until it lies inside one or the model is out of the question.
+func (s *Simulator) refine(ctx context.Context, f *SimulatedFit, observed summary, best criterion) error {
+	const mostMoves = 4
+	at, off := best(f.surface, observed)
+	for range mostMoves {
+		if off >= hopeless {
+			break
+		}
+		next, err := s.around(ctx, f.candidate, at)
+		if err != nil {
+			return err
+		}
+		f.surface = next
+		if at, off = best(next, observed); !next.atInnerEdge(at) {
+			break
+		}
+	}
+	f.at = at
+	return nil
+}
+
+// atInnerEdge reports whether p lies at an edge of the box that is not an end of the whole range.
+func (b box) atInnerEdge(p point) bool {
+	for i := range b.dims {
+		if math.Abs(p[i]-b.centre[i]) > 0.99*b.radius && p[i] > 0.01 && p[i] < 0.99 {
+			return true
+		}
+	}
+	return false
+}
+
+// settle fills in the results from the surface and the point.
+func (s *Simulator) settle(f *SimulatedFit, observed summary) {
+	_, q := f.surface.nearest(observed)
+	errors, logVolume := f.surface.uncertainty(f.at)
+	f.Check = *s.ruler.check(f.surface, observed, f.at, q)
+	f.Evidence = logVolume - (q+f.surface.logDet)/2
+	_, f.Gap = f.surface.likest(observed)
+	f.Model, f.Parameters = f.candidate.model(f.candidate.values(f.at)), map[string]Estimate{}
+	for i, p := range f.candidate.parameters {
+		margin := z95 * errors[i]
+		f.Parameters[p.name] = Estimate{f.at[i], max(0, f.at[i]-margin), min(1, f.at[i]+margin)}.apply(p.value)
+	}
+}
+
+// choose fits every candidate to g, and returns the fits from the nearest down:
+// those that pass their check, the simplest first, and then the rest by their gap.
+func (s *Simulator) choose(ctx context.Context, g *graph.Graph, degrees *DegreeFit) ([]*SimulatedFit, error) {
+	observed := s.ruler.measure(g)
+	var fits []*SimulatedFit
+	candidates := slices.Clip(s.candidates)
+	if degrees != nil {
+		if c := s.fixedMeetings(friendShare(degrees.Exponent.Value)); c != nil {
+			candidates = append(candidates, c)
+		}
+	}
+	for _, c := range candidates {
+		rough, err := s.survey(ctx, c)
+		if err != nil {
+			return nil, err
+		}
+		f := &SimulatedFit{candidate: c, surface: rough}
+		if err := s.refine(ctx, f, observed, (*surface).nearest); err != nil {
+			return nil, err
+		}
+		s.settle(f, observed)
+		if !f.Passed {
+			f.at, _ = f.surface.likest(observed)
+			s.settle(f, observed)
+		}
+		fits = append(fits, f)
+	}
+	slices.SortStableFunc(fits, nearer)
+	if !fits[0].Passed {
+		if err := s.refineClosest(ctx, fits, observed); err != nil {
+			return nil, err
+		}
+	}
+	highest := slices.MaxFunc(fits, func(a, b *SimulatedFit) int { return cmp.Compare(a.Evidence, b.Evidence) }).Evidence
+	for _, f := range fits {
+		f.Evidence -= highest
+	}
+	return fits, nil
+}
+
+// refineClosest takes a closer look at the models that lead when none has passed, so that their misses are measured well.
+func (s *Simulator) refineClosest(ctx context.Context, fits []*SimulatedFit, observed summary) error {
+	leaders := fits[:2]
+	for _, f := range leaders {
+		if err := s.refine(ctx, f, observed, (*surface).likest); err != nil {
+			return err
+		}
+		s.settle(f, observed)
+	}
+	slices.SortStableFunc(leaders, nearer)
+	return nil
+}
+
+func nearer(a, b *SimulatedFit) int {
+	switch {
+	case a.Passed && b.Passed:
+		return cmp.Or(cmp.Compare(a.candidate.complexity, b.candidate.complexity), cmp.Compare(b.Evidence, a.Evidence))
+	case a.Passed:
+		return -1
+	case b.Passed:
+		return 1
+	}
+	const perParameter = 1 // what a further parameter must gain
+	return cmp.Compare(a.Gap+perParameter*float64(a.candidate.complexity), b.Gap+perParameter*float64(b.candidate.complexity))
+}

@@ -1,0 +1,196 @@
+package fit
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/accrete/accrete/internal/words"
+)
+
+// stories says what each model is, as a noun phrase.
+var stories = map[string]string{
+	"gnp":          "a static random graph",
+	"uniform":      "growth with links made at random",
+	"ba":           "preferential attachment",
+	"price":        "preferential attachment with an offset",
+	"hybrid":       "a mix of preferential and random links",
+	"nonlinear":    "non-linear preferential attachment",
+	"fitness":      "preferential attachment with fitness",
+	"mixed":        "preferential attachment with ageing",
+	"copying":      "copying another node's links",
+	"friends":      "meeting friends of friends",
+	"extra-edges":  "preferential attachment with extra edges between old nodes",
+	"edge-removal": "preferential attachment with edges removed",
+}
+
+func tell(names ...string) []string {
+	told := make([]string, len(names))
+	for i, name := range names {
+		told[i] = fmt.Sprintf("%s (%s)", stories[name], name)
+	}
+	return told
+}
+
+// Findings returns the result as a few sentences that can be quoted.
+func (s *SnapshotFit) Findings() []string {
+	var findings []string
+	switch nodes := s.Histogram.Total(); {
+	case nodes < fewestForVerdict:
+		return []string{s.tooSmall(nodes)}
+	case s.Basis == ByDegrees:
+		findings = s.byDegrees()
+	case s.Plausible == nil:
+		findings = s.noneFits()
+	default:
+		findings = s.someFit()
+	}
+	return append(findings, s.setAside()...)
+}
+
+func (s *SnapshotFit) tooSmall(nodes int) string {
+	text := fmt.Sprintf("With only %s, one snapshot cannot tell how the network grew", words.Count(nodes, "node"))
+	switch {
+	case len(s.Plausible) > 3:
+		return fmt.Sprintf("%s: %d different models could have made it.", text, len(s.Plausible))
+	case s.Plausible != nil:
+		return fmt.Sprintf("%s: the models not ruled out, %s, would pass on weak evidence.", text, words.List(s.Plausible, "and"))
+	case len(s.Misses) > 0:
+		return fmt.Sprintf("%s. No model tried fits it; the nearest, %s, misses %s.", text, s.Nearest, s.Misses[0])
+	}
+	return text + "."
+}
+
+func (s *SnapshotFit) degreesName() string {
+	if s.directed {
+		return "in-degrees"
+	}
+	return "degrees"
+}
+
+// narrow reports whether the degrees vary less than under growth with no preference at all,
+// which leaves no room for any.
+func (s *SnapshotFit) narrow() bool {
+	m := s.Histogram.Moments()
+	gained := m.Mean
+	if !s.directed {
+		gained /= 2
+	}
+	return m.SD*m.SD < 0.75*gained*(1+gained)
+}
+
+func (s *SnapshotFit) noHubs() string {
+	m := s.Histogram.Moments()
+	return fmt.Sprintf("The %s (mean %s, largest %s) are more even than growth with links made at random would leave them, so nothing points to preferential attachment.",
+		s.degreesName(), words.Number(m.Mean, 2), words.Int(m.Max))
+}
+
+func (s *SnapshotFit) byDegrees() []string {
+	best := s.Models[0].Degrees
+	gap := fmt.Sprintf("off by up to %s of the nodes, where chance allows %s", words.Percent(best.Distance), words.Percent(s.Degrees.Tolerance))
+	switch {
+	case s.Plausible == nil && s.narrow():
+		return []string{s.noHubs(), fmt.Sprintf("They follow no model's law: the closest is %s.", gap)}
+	case s.Plausible == nil:
+		text := fmt.Sprintf("The %s follow no model's exact law: the closest, %s, is %s.", s.degreesName(), s.Nearest, gap)
+		if s.Degrees.Fits && !math.IsInf(s.Degrees.Exponent.High, 1) {
+			text += fmt.Sprintf(" A curve of the rich-get-richer kind does describe them, with exponent %s, but no such growth alone produces it.", interval(s.Degrees.Exponent, fixed2))
+		}
+		return []string{text}
+	}
+	text := fmt.Sprintf("The %s follow the law of %s, %s. Degrees alone cannot prove a mechanism", s.degreesName(), tell(s.Nearest)[0], gap)
+	if s.Nearest == "price" || s.Nearest == "ba" || s.Nearest == "hybrid" {
+		return append([]string{text + ": copying and meeting friends of friends give the same law."}, s.randomShare()...)
+	}
+	return []string{text + "."}
+}
+
+func (s *SnapshotFit) randomShare() []string {
+	share := s.Degrees
+	if share == nil || share.UniformShare == nil || share.UniformShare.High < 0 {
+		return nil
+	}
+	percent := func(x float64) string { return words.Percent(math.Round(200*max(0, x)) / 200) }
+	return []string{fmt.Sprintf("If it grew by a mix of preferential and random links, the share made at random is %s in the %s form, and the tail's exponent is %s.",
+		interval(*share.UniformShare, percent), share.Form, words.Number(share.Exponent.Value, 3))}
+}
+
+func (s *SnapshotFit) noneFits() []string {
+	simulated := 0
+	for _, m := range s.Models {
+		if m.Simulation != nil {
+			simulated++
+		}
+	}
+	text := fmt.Sprintf("None of the %d models simulated could have made this network.", simulated)
+	nearest := s.Models[0].Simulation
+	if s.narrow() {
+		return append([]string{text, s.noHubs(), fmt.Sprintf("The least distant model is %s.", s.Nearest)}, nearest.Findings()...)
+	}
+	return append([]string{fmt.Sprintf("%s The nearest is %s.", text, tell(s.Nearest)[0])}, nearest.Findings()...)
+}
+
+func (s *SnapshotFit) someFit() []string {
+	nearest := s.Models[0].Simulation
+	findings := []string{fmt.Sprintf("The network looks like those made by %s%s: it passes a check on %d measures of degrees and structure (p = %s).",
+		tell(s.Nearest)[0], nearest.estimates(), summaryCount, words.Number(nearest.P, 2))}
+	var level, behind, rejected []string
+	for _, m := range s.Models[1:] {
+		switch {
+		case m.Simulation == nil:
+		case slices.Contains(s.leaders, m.Simulation):
+			level = append(level, m.Name)
+		case m.Plausible:
+			behind = append(behind, m.Name)
+		default:
+			rejected = append(rejected, m.Name)
+		}
+	}
+	if level != nil {
+		findings = append(findings, fmt.Sprintf("One snapshot cannot tell that from %s.", words.List(tell(level...), "or")))
+	}
+	var others []string
+	if rejected != nil {
+		others = append(others, "Ruled out: "+words.List(rejected, "and")+".")
+	}
+	if behind != nil {
+		others = append(others, "Possible, but with less support or more parameters: "+words.List(behind, "and")+".")
+	}
+	if others != nil {
+		findings = append(findings, strings.Join(others, " "))
+	}
+	if s.Nearest == "price" || s.Nearest == "hybrid" {
+		findings = append(findings, s.randomShare()...)
+	}
+	return findings
+}
+
+// estimates words the parameters of the rule.
+func (f *SimulatedFit) estimates() string {
+	var told []string
+	for _, p := range f.candidate.parameters[:min(len(f.candidate.parameters), f.candidate.complexity)] {
+		told = append(told, strings.ReplaceAll(p.name, "_", " ")+" "+interval(f.Parameters[p.name], func(x float64) string { return words.Number(x, 3) }))
+	}
+	if told == nil {
+		return ""
+	}
+	return ", with " + words.List(told, "and")
+}
+
+func (s *SnapshotFit) setAside() []string {
+	switch d := s.Degrees; {
+	case d == nil:
+	case s.directed && d.From > 0 && !s.narrow():
+		return []string{"Almost every node receives a link, as in a crawl, which cannot find the others. Growth leaves many without one, so no model can match that share, and the degree laws leave out in-degree 0."}
+	case d.SetAside > 0:
+		return []string{fmt.Sprintf("The degree laws leave out %s with fewer than %s.", words.Count(d.SetAside, "node"), words.Count(d.From, "link"))}
+	}
+	return nil
+}
+
+func fixed2(x float64) string { return fmt.Sprintf("%.2f", x) }
+
+func interval(e Estimate, show func(float64) string) string {
+	return fmt.Sprintf("%s (95%% interval %s to %s)", show(e.Value), show(e.Low), show(e.High))
+}

@@ -1,0 +1,120 @@
+package fit
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/parallel"
+	"github.com/accrete/accrete/internal/random"
+	"github.com/accrete/accrete/model"
+	"github.com/accrete/accrete/structure"
+)
+
+// A FriendsFit is the model of Jackson and Rogers (2007), fitted as they do: the
+// links to strangers and to friends from the degrees, and the chance that a
+// meeting makes a link from the triangles. Its other predictions then test it.
+type FriendsFit struct {
+	Links float64  `json:"links"` // m, per node
+	Ratio Estimate `json:"ratio"` // r: links to strangers for each link to a friend
+
+	// The parameters of [model.Friends].
+	Strangers int     `json:"strangers"`
+	Friends   int     `json:"friends"`
+	PStranger float64 `json:"p_stranger"`
+	PFriend   float64 `json:"p_friend"`
+
+	// Direction is ignored in these.
+	Transitivity  Range `json:"transitivity"`
+	Clustering    Range `json:"clustering"`
+	Diameter      Range `json:"diameter"`
+	Assortativity Range `json:"assortativity"`
+	Runs          int   `json:"runs"`
+}
+
+// A Range is an observed value beside the least, median and greatest in a model's networks.
+type Range struct {
+	Observed float64 `json:"observed"`
+	Low      float64 `json:"low"`
+	Median   float64 `json:"median"`
+	High     float64 `json:"high"`
+}
+
+// A profile is the transitivity, clustering, diameter and assortativity of a network.
+type profile [4]float64
+
+func profileOf(ctx context.Context, g *graph.Graph) (p profile, triangles int, err error) {
+	if g, err = g.Undirected(ctx); err != nil {
+		return p, 0, err
+	}
+	clustering, err := structure.ClusteringOf(ctx, g)
+	if err != nil {
+		return p, 0, err
+	}
+	diameter, err := structure.Diameter(ctx, g)
+	if err != nil {
+		return p, 0, err
+	}
+	assortativity, err := structure.Assortativity(ctx, g, graph.All, graph.All)
+	return profile{clustering.Transitivity, clustering.Mean, diameter, assortativity}, clustering.Triangles, err
+}
+
+// friendShare returns the share of links to friends that gives the fitted exponent, 2+r.
+// The model cannot go below 2, and every newcomer needs a stranger to begin with.
+func friendShare(exponent float64) float64 { return min(0.95, 1/(exponent-1)) }
+
+// fitFriends returns nil if the network is too small for the model's founders.
+func (f *frame) fitFriends(ctx context.Context, g *graph.Graph, degrees *DegreeFit, root random.Stream) (*FriendsFit, error) {
+	observed, triangles, err := profileOf(ctx, g)
+	if err != nil {
+		return nil, err
+	}
+	// A link to a friend closes a triangle if the stranger who led there was linked too.
+	const leastChance, mostMeetings = 0.1, 50
+	links, share, chance := f.links(), friendShare(degrees.Exponent.Value), 1.0
+	if share > 0 {
+		chance = min(1, max(leastChance, links/mostMeetings, float64(triangles)/float64(f.grown)/(links*share)))
+	}
+	m := friendsModel(links, share, chance)
+	if m.Strangers+m.Friends >= f.grown {
+		return nil, nil
+	}
+	fit := &FriendsFit{
+		Links: links, Ratio: degrees.Exponent.apply(func(exponent float64) float64 { return 1/friendShare(exponent) - 1 }),
+		Strangers: m.Strangers, Friends: m.Friends, PStranger: m.PStranger, PFriend: m.PFriend,
+		Runs: max(5, min(39, 2_000_000/f.edges)), // the range of 39 holds a further run 95 times in 100
+	}
+	task := parallel.Begin(ctx, "regrowing friends of friends", int64(fit.Runs))
+	defer task.End()
+	profiles, nested := make([]profile, fit.Runs), parallel.Nested(ctx)
+	err = parallel.For(ctx, fit.Runs, func(_, run int) error {
+		defer task.Add(1)
+		r := root.At(uint64(run))
+		regrown, err := growAs(nested, m, model.Options{Nodes: f.grown, Seed: r.Uint64()}, false)
+		if err == nil {
+			profiles[run], _, err = profileOf(nested, regrown)
+		}
+		return err
+	})
+	for i, into := range []*Range{&fit.Transitivity, &fit.Clustering, &fit.Diameter, &fit.Assortativity} {
+		*into = rangeOf(observed[i], profiles, i)
+	}
+	return fit, err
+}
+
+func rangeOf(observed float64, profiles []profile, i int) Range {
+	var values []float64
+	for _, p := range profiles {
+		if !math.IsNaN(p[i]) {
+			values = append(values, p[i])
+		}
+	}
+	if values == nil {
+		return Range{observed, math.NaN(), math.NaN(), math.NaN()}
+	}
+	slices.Sort(values)
+	return Range{observed, values[0], stat.Quantile(0.5, stat.Empirical, values, nil), values[len(values)-1]}
+}
