@@ -27,7 +27,7 @@ type FriendsFit struct {
 	PStranger float64 `json:"p_stranger"`
 	PFriend   float64 `json:"p_friend"`
 
-	// Direction is ignored in these.
+	// Direction and weights are ignored in these.
 	Transitivity  Range `json:"transitivity"`
 	Clustering    Range `json:"clustering"`
 	Diameter      Range `json:"diameter"`
@@ -47,7 +47,7 @@ type Range struct {
 type profile [4]float64
 
 func profileOf(ctx context.Context, g *graph.Graph) (p profile, triangles int, err error) {
-	if g, err = g.Undirected(ctx); err != nil {
+	if g, err = plainUndirected(ctx, g); err != nil {
 		return p, 0, err
 	}
 	clustering, err := structure.ClusteringOf(ctx, g)
@@ -60,6 +60,20 @@ func profileOf(ctx context.Context, g *graph.Graph) (p profile, triangles int, e
 	}
 	assortativity, err := structure.Assortativity(ctx, g, graph.All, graph.All)
 	return profile{clustering.Transitivity, clustering.Mean, diameter, assortativity}, clustering.Triangles, err
+}
+
+// plainUndirected returns g without direction or weights.
+func plainUndirected(ctx context.Context, g *graph.Graph) (*graph.Graph, error) {
+	if g.Weighting() == graph.Unweighted {
+		return g.Undirected(ctx)
+	}
+	var edges [][2]uint32
+	for u := range uint32(g.Nodes()) {
+		for _, v := range g.Out().Of(u) {
+			edges = append(edges, [2]uint32{u, v})
+		}
+	}
+	return graph.FromEdges(ctx, g.Nodes(), false, edges)
 }
 
 // friendShare returns the share of links to friends that gives the fitted exponent, 2+r.

@@ -73,15 +73,12 @@ const (
 )
 
 // Snapshot fits the exact degree laws to g, and chooses among mechanisms by
-// simulation, with a check that can reject them all.
+// simulation, with a check that can reject them all. Weights are not used.
 //
 // It grows one to four thousand networks of the size of g. The result is the
 // same for any number of workers.
 func Snapshot(ctx context.Context, g *graph.Graph, opt SnapshotOptions) (*SnapshotFit, error) {
 	d := newDegrees(g)
-	if g.Weighting() != graph.Unweighted {
-		return nil, fault.Optionf("the models of a snapshot have no weights; drop --weights")
-	}
 	if g.Nodes()-isolated(g) < fewestNodes || g.Edges() < fewestNodes {
 		return nil, fmt.Errorf("%w: it takes at least %d edges among %d nodes", ErrTooFew, fewestNodes, fewestNodes)
 	}
