@@ -3,6 +3,7 @@ package explain
 
 import (
 	"context"
+	"errors"
 
 	"github.com/accrete/accrete/centrality"
 	"github.com/accrete/accrete/fit"
@@ -41,7 +42,7 @@ type Leader struct {
 const leaders = 5
 
 // Network explains net.
-func Network(ctx context.Context, net *graph.Network, _ Options) (*Explanation, error) {
+func Network(ctx context.Context, net *graph.Network, opt Options) (*Explanation, error) {
 	g := net.Graph
 	stats, err := structure.Describe(ctx, g, structure.Options{Only: []string{"degree", "components"}})
 	if err != nil {
@@ -59,7 +60,9 @@ func Network(ctx context.Context, net *graph.Network, _ Options) (*Explanation, 
 		}
 		e.Rank.Rows = append(e.Rank.Rows, leader)
 	}
-	e.Fit, _ = fit.Degrees(g) // too few degrees is a finding, not a failure
+	if e.Fit, err = fit.Degrees(ctx, g, opt.Seed); err != nil && !errors.Is(err, fit.ErrTooFew) { // too few degrees is a finding
+		return nil, err
+	}
 	e.Findings = e.findings()
 	return e, nil
 }

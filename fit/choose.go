@@ -154,8 +154,8 @@ type criterion func(*surface, summary) (point, float64)
 func (s *Simulator) refine(ctx context.Context, f *SimulatedFit, observed summary, best criterion) error {
 	const mostMoves = 4
 	at, off := best(f.surface, observed)
-	for range mostMoves {
-		if off >= hopeless {
+	for move := range mostMoves {
+		if off >= hopeless*float64(1+3*min(move, 1)) { // a box that lacks the best point overstates the distance
 			break
 		}
 		next, err := s.around(ctx, f.candidate, at)

@@ -93,7 +93,7 @@ func (m meanField) grid(h structure.Histogram) (share, r2 float64) {
 // regression regresses ln P(K ≥ k) on ln(k + shift), and takes the next share from the slope.
 func (m meanField) regression(h structure.Histogram) (share, r2 float64) {
 	rows := h.Rows()
-	if !m.directed && rows[0].K == 0 { // ln k would be undefined at a share of 0
+	if rows[0].K == 0 { // ln(0 + shift) would drag every small share down to 0
 		rows = rows[1:]
 	}
 	xs, ys := make([]float64, len(rows)), make([]float64, len(rows))

@@ -24,7 +24,8 @@ const (
 // A Check compares a network with those that a model grows.
 type Check struct {
 	// P is the share of the model's own networks that are at least as far from
-	// what it expects, over all summaries together. It cannot fall below 1/(Runs+1).
+	// what it expects, over all summaries together. It is at least 1/(Runs+1), or 0 if
+	// the network is many times further off than chance allows.
 	P           float64      `json:"p"`
 	Passed      bool         `json:"passed"` // P is above 0.01
 	Runs        int          `json:"runs"`

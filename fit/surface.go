@@ -176,9 +176,12 @@ const hopeless = 250
 
 // pValue returns the share of the model's own networks that lie at a distance of q or more.
 func (s *surface) pValue(q float64) float64 {
+	if q >= hopeless {
+		return 0
+	}
 	further := 1
 	for _, own := range s.own {
-		if own >= q && q < hopeless {
+		if own >= q {
 			further++
 		}
 	}

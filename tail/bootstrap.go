@@ -162,7 +162,6 @@ func (t *tailSource) invert(depth, least float64) (x, log float64) {
 // intervals resamples the whole histogram and refits it, so that the choice of
 // xmin counts towards the uncertainty.
 func (p *problem) intervals(ctx context.Context, resamples int, seed uint64) (*Intervals, error) {
-	const z95 = 1.96
 	margin := z95 * p.law.standardError(p.data.discrete)
 	known := &Intervals{
 		Alpha: Interval{max(1, p.law.alpha-margin), p.law.alpha + margin},

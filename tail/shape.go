@@ -39,7 +39,8 @@ const (
 	lookAlikeBend = 0.2  // that of the kernel k^0.8
 	fewestShape   = 50   // values that the curve is fitted to
 	shapeBins     = 128
-	steepest      = 1000   // an s near which the curve is an exponential
+	steepest      = 1000 // an s near which the curve is an exponential
+	z95           = 1.96
 	halfChi2      = 1.9207 // the drop in log-likelihood at the ends of a 95% interval
 )
 
@@ -259,12 +260,35 @@ func (b *binned) shape(whole *Sample, fits bool) *Shape {
 		}
 		return 1 + math.Exp(logRate)
 	}
-	return &Shape{
+	shape := &Shape{
 		From: b.edges[0], N: int(b.n), Share: b.n / (whole.positive() + whole.Zeros), Fits: fits,
 		Bend: bend, BendInterval: profileInterval(b.profile, bend, bends),
 		Exponent: exponent(logRate), ExponentInterval: Interval{exponent(rates.Low), exponent(rates.High)},
 		Offset: math.Exp(logOffset), OverLognormal: straight - b.lognormal(),
 		pastSlight: past(slightBend), pastLookAlike: past(lookAlikeBend),
+	}
+	if b.discrete {
+		b.admitPlainLaw(shape, whole, straight)
+	}
+	return shape
+}
+
+// admitPlainLaw widens the exponent's interval to hold that of x^-α, if that fits
+// about as well as Waring's law. Neither contains the other, and on small whole
+// numbers they read exponents that differ by several standard errors.
+func (b *binned) admitPlainLaw(shape *Shape, whole *Sample, waring float64) {
+	plain := newScanner(whole.from(shape.From), true, maxAlpha).at(shape.From)
+	for i, edge := range b.edges {
+		b.steps[i] = plain.alpha*math.Log(edge/plain.xmin) - math.Log(zeta(plain.alpha, edge)/zeta(plain.alpha, plain.xmin))
+	}
+	lead := b.logLikelihood(1) + 1 - waring // it has one parameter less
+	if lead < -halfChi2 || plain.alpha == maxAlpha {
+		return
+	}
+	margin := z95 * plain.standardError(true)
+	shape.ExponentInterval = Interval{min(shape.ExponentInterval.Low, plain.alpha-margin), max(shape.ExponentInterval.High, plain.alpha+margin)}
+	if lead > 0 && plain.xmin == 1 { // further up, a missed offset would bias it
+		shape.Exponent, shape.Offset = plain.alpha, 0
 	}
 }
 
