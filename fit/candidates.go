@@ -2,6 +2,7 @@ package fit
 
 import (
 	"math"
+	"slices"
 
 	"github.com/accrete/accrete/model"
 	"github.com/accrete/accrete/structure"
@@ -58,7 +59,6 @@ func (f *frame) candidates() []*candidate {
 	}}
 	power := func(x []float64) model.Model { return nonlinear(c, x[0], f.directed) }
 
-	add("gnp", nil, func([]float64) model.Model { return &model.Gnm{Edges: f.edges} })
 	add("uniform", nil, func([]float64) model.Model { return &model.Uniform{Links: c} })
 	add("price", degree, func(x []float64) model.Model { return &model.Price{Links: f.links(), Offset: x[0]} }, offset)
 	add("copying", []string{byCopying}, func(x []float64) model.Model { return &model.Copying{Links: c, Copy: x[0]} }, parameter{"copy", linearRange(0.05, 0.95)})
@@ -89,25 +89,62 @@ func friendsModel(links, share, chance float64) *model.Friends {
 	return m
 }
 
+// prompted returns the candidates that are worth a try only because the degrees suggest them.
+func (f *frame) prompted(s *SnapshotFit, laws []*LawFit) (list []*candidate) {
+	if s.Degrees == nil {
+		return nil
+	}
+	for _, law := range laws {
+		c := &candidate{name: law.name, mechanisms: []string{byDegree}, complexity: 1, ownLinks: true}
+		switch links, least := f.links(), float64(f.leastLinks); {
+		case f.directed || !law.Fits || law.Deficit > plausibleDeficit:
+			continue
+		case law.name == "extra-edges" && links > least:
+			c.key, c.model = promptedKey, func([]float64) model.Model { return &model.ExtraEdges{Links: least, Extra: links - least} }
+		case law.name == "edge-removal" && law.Parameters["removed_share"].Low > 0.01:
+			c.key, c.parameters = promptedKey+1, []parameter{{"removed_share", linearRange(0.01, 0.8)}}
+			c.model = func(x []float64) model.Model { return removal(float64(f.edges)/float64(f.nodes), x[0]) }
+		default:
+			continue
+		}
+		list = append(list, c)
+	}
+	return append(list, f.fixedMeetings(friendShare(s.Degrees.Exponent.Value))...)
+}
+
+// promptedKey is the first key of such candidates.
+const promptedKey = 100
+
 // fixedMeetings returns the friends model as Jackson and Rogers state it, in which
-// every newcomer meets the same numbers, or nil if the out-degrees rule that out.
-// They are then binomial, which gives the meetings and the chance of a link.
-func (f *frame) fixedMeetings(friendShare float64) *candidate {
+// every newcomer meets the same numbers, unless the out-degrees rule that out.
+// They are then binomial, which gives the meetings and the chance of a link. Each
+// count is rounded both ways if it is in doubt.
+func (f *frame) fixedMeetings(friendShare float64) (list []*candidate) {
 	if f.outDegrees == nil {
 		return nil
 	}
-	moments := structure.HistogramOf(f.outDegrees).Moments()
+	h := structure.HistogramOf(f.outDegrees)
+	most := len(h) - 1
+	h[most] = max(0, h[most]-most-1) // the founders, who all link to one another
+	moments := h.Moments()
 	chance := 1 - moments.SD*moments.SD/moments.Mean
-	meetings := math.Round(moments.Mean / chance)
-	friends := math.Round(meetings * friendShare)
-	if !(chance > 0.2 && friends >= 1 && friends < meetings && meetings < float64(f.grown)/10) || float64(moments.Max) > meetings {
+	if !(chance > 0.2) {
 		return nil
 	}
-	chance = min(1, moments.Mean/meetings)
-	return &candidate{
-		name: "friends", key: 100 + uint64(friends), mechanisms: []string{byFriends}, complexity: 1, ownLinks: true,
-		model: func([]float64) model.Model {
-			return &model.Friends{Strangers: int(meetings - friends), Friends: int(friends), PStranger: chance, PFriend: chance}
-		},
+	nearby := func(x float64) []float64 { return slices.Compact([]float64{math.Round(x - 0.3), math.Round(x + 0.3)}) }
+	for _, meetings := range nearby(max(float64(most), moments.Mean/chance)) {
+		for _, friends := range nearby(meetings * friendShare) {
+			if friends < 1 || friends >= meetings || meetings > min(float64(f.grown)/10, 1.3*moments.Mean/chance) {
+				continue
+			}
+			chance := min(1, moments.Mean/meetings)
+			list = append(list, &candidate{
+				name: "friends", key: uint64(meetings)<<32 | uint64(friends), mechanisms: []string{byFriends}, complexity: 1, ownLinks: true,
+				model: func([]float64) model.Model {
+					return &model.Friends{Strangers: int(meetings - friends), Friends: int(friends), PStranger: chance, PFriend: chance}
+				},
+			})
+		}
 	}
+	return list
 }

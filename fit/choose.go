@@ -197,16 +197,10 @@ func (s *Simulator) settle(f *SimulatedFit, observed summary) {
 
 // choose fits every candidate to g, and returns the fits from the nearest down:
 // those that pass their check, the simplest first, and then the rest by their gap.
-func (s *Simulator) choose(ctx context.Context, g *graph.Graph, degrees *DegreeFit) ([]*SimulatedFit, error) {
+func (s *Simulator) choose(ctx context.Context, g *graph.Graph, prompted []*candidate) ([]*SimulatedFit, error) {
 	observed := s.ruler.measure(g)
 	var fits []*SimulatedFit
-	candidates := slices.Clip(s.candidates)
-	if degrees != nil {
-		if c := s.fixedMeetings(friendShare(degrees.Exponent.Value)); c != nil {
-			candidates = append(candidates, c)
-		}
-	}
-	for _, c := range candidates {
+	for _, c := range slices.Concat(s.candidates, prompted) {
 		rough, err := s.survey(ctx, c)
 		if err != nil {
 			return nil, err

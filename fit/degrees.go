@@ -198,11 +198,16 @@ func (d *degrees) fitGrowth(ctx context.Context, seed uint64) (*DegreeFit, *LawF
 	return f, law, nil
 }
 
-// describe fits Waring's law with both parameters free, from the least degree kept.
+// describe fits Waring's law with both parameters free, from the least degree
+// kept. In a crawl it starts at 0, and is conditioned on what a crawl can find.
 func (d *degrees) describe(f *DegreeFit) {
 	const leastLog, mostLog = -5, 8 // of s
+	shift := d.rows[0].K
+	if d.directed {
+		shift = 0
+	}
 	atSteepness := func(logS float64) (model.Waring, float64) {
-		law := model.Waring{S: math.Exp(logS), Shift: d.rows[0].K}
+		law := model.Waring{S: math.Exp(logS), Shift: shift}
 		logA, peak := numeric.Maximize(func(logA float64) float64 {
 			law.A = math.Exp(logA)
 			return d.logLikelihood(law)
@@ -222,8 +227,8 @@ func (d *degrees) describe(f *DegreeFit) {
 			return value(law)
 		}
 	}
-	f.Form = Descriptive
-	f.Law, _ = atSteepness(best)
+	law, _ := atSteepness(best)
+	f.Form, f.Law = Descriptive, d.condition(law)
 	f.Exponent = logS.apply(unlessGeometric(func(law model.Waring) float64 { return 1 + law.S }))
 	f.Offset = logS.apply(unlessGeometric(func(law model.Waring) float64 { return law.A }))
 	f.Distance = model.Distance(d.kept, f.Law)

@@ -96,6 +96,8 @@ func (s *SnapshotFit) byDegrees() []string {
 		text := fmt.Sprintf("The %s follow no model's exact law: the closest, %s, is %s.", s.degreesName(), s.Nearest, gap)
 		if s.Degrees.Fits && !math.IsInf(s.Degrees.Exponent.High, 1) {
 			text += fmt.Sprintf(" A curve of the rich-get-richer kind does describe them, with exponent %s, but no such growth alone produces it.", interval(s.Degrees.Exponent, fixed2))
+		} else if s.Degrees.Form == Descriptive && s.Degrees.Exponent.Value < 5 {
+			text += fmt.Sprintf(" A freer curve of the rich-get-richer kind has exponent %.2f, and is off by up to %s.", s.Degrees.Exponent.Value, words.Percent(s.Degrees.Distance))
 		}
 		return []string{text}
 	}
@@ -126,7 +128,7 @@ func (s *SnapshotFit) noneFits() []string {
 	text := fmt.Sprintf("None of the %d models simulated could have made this network.", simulated)
 	nearest := s.Models[0].Simulation
 	if s.narrow() {
-		return append([]string{text, s.noHubs(), fmt.Sprintf("The least distant model is %s.", s.Nearest)}, nearest.Findings()...)
+		return []string{text, s.noHubs(), fmt.Sprintf("The least distant model is %s. %s", s.Nearest, nearest.Findings()[0])}
 	}
 	return append([]string{fmt.Sprintf("%s The nearest is %s.", text, tell(s.Nearest)[0])}, nearest.Findings()...)
 }
@@ -183,6 +185,8 @@ func (s *SnapshotFit) setAside() []string {
 	case d == nil:
 	case s.directed && d.From > 0 && !s.narrow():
 		return []string{"Almost every node receives a link, as in a crawl, which cannot find the others. Growth leaves many without one, so no model can match that share, and the degree laws leave out in-degree 0."}
+	case d.SetAside > 0 && d.From == 1 && !s.directed:
+		return []string{fmt.Sprintf("The growth models leave out %s.", words.Count(d.SetAside, "isolated node"))}
 	case d.SetAside > 0:
 		return []string{fmt.Sprintf("The degree laws leave out %s with fewer than %s.", words.Count(d.SetAside, "node"), words.Count(d.From, "link"))}
 	}

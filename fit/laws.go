@@ -92,12 +92,15 @@ func nonlinearFamily(d *degrees) family {
 	}
 }
 
-// removalFamily searches the edges removed per step, as a share of those made.
+// removal returns the model that removes a share of the edges made, and leaves the given number to a node.
+func removal(left, share float64) model.Model {
+	links := max(1, left/(1-share))
+	return &model.EdgeRemoval{ExtraEdges: model.ExtraEdges{Links: links, Remove: links * share}}
+}
+
 func removalFamily(d *degrees) family {
-	net := d.linksOfAll
 	return family{name: "edge-removal", parameter: "removed_share", lo: 0.001, hi: 0.8, law: func(share float64) model.Law {
-		links := max(1, net/(1-share))
-		return d.lawOf(&model.ExtraEdges{Links: links, Remove: links * share})
+		return d.lawOf(removal(d.linksOfAll, share))
 	}}
 }
 

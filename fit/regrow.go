@@ -128,7 +128,7 @@ func (r *ruler) describe(i int) (name, meaning string) {
 	case degreeCorrelation:
 		return "degree_correlation", "the correlation of log " + degree + " between linked nodes"
 	case newcomerTargets:
-		return "newcomer_targets", "the relative " + degree + " of the " + either("targets of unlinked-to", "neighbours of low-degree") + " nodes"
+		return "newcomer_targets", "the relative " + degree + " of the " + either("targets of nodes that receive no link", "neighbours of low-degree nodes")
 	}
 	return either("mutual_links", "leaves"), either("the share of links that are returned", upTo(r.leaf))
 }
@@ -141,7 +141,7 @@ func (c *Check) Misses() []Comparison {
 	return misses
 }
 
-// String words the comparison, as in "transitivity (0.52 against 0.031)".
+// String words the comparison, as in "transitivity (0.52 observed, 0.031 expected)".
 func (x Comparison) String() string {
 	show := func(value float64) string {
 		switch x.summary {
@@ -152,7 +152,7 @@ func (x Comparison) String() string {
 		}
 		return words.Number(math.Round(1e6*value)/1e6, 3)
 	}
-	return fmt.Sprintf("%s (%s against %s)", x.Meaning, show(x.Observed), show(x.Expected))
+	return fmt.Sprintf("%s (%s observed, %s expected)", x.Meaning, show(x.Observed), show(x.Expected))
 }
 
 // An aspect is summaries that tell one story, so that a sentence needs only one of them.
@@ -168,11 +168,11 @@ var aspects = []aspect{
 	{"the size of the hubs", []int{hubShare, largestDegree, meanSquareDegree},
 		"some nodes are far more attractive than the rest", "something caps popularity, such as ageing or the cost of links"},
 	{"the triangles", []int{triangles, localTriangles},
-		"links form within groups or neighbourhoods", "nodes avoid linking to their neighbours' neighbours, as where there are two kinds of node"},
+		"links form within groups or neighbourhoods", ""},
 	{"the overlap between nodes' links", []int{sharedPairs, sharedPairCount},
 		"nodes copy one another's links or share interests, teams or places", ""},
 	{"who links to whom by degree", []int{degreeCorrelation, newcomerTargets},
-		"well-linked nodes keep to one another, as in teams or an elite", "hubs serve poorly linked nodes more than each other"},
+		"well-linked nodes keep to one another, as in teams or an elite", "popularity owes less to arriving early"},
 	{"", []int{mutualOrLeaves}, "", ""},
 }
 
@@ -187,32 +187,33 @@ func (c *Check) Findings() []string {
 	told := map[string]bool{}
 	for _, miss := range c.Misses() {
 		a := aspects[slices.IndexFunc(aspects, func(a aspect) bool { return slices.Contains(a.summaries, miss.summary) })]
-		if told[a.name] || miss.size < 1 && len(missed) > 0 {
+		if told[a.name] || len(missed) == mostListed || miss.size < 1 && len(missed) > 0 {
 			continue
 		}
-		if told[a.name] = true; len(missed) < mostListed {
-			missed = append(missed, miss.String())
-			if hint := a.hint(miss); hint != "" {
-				hints = append(hints, hint)
-			}
+		told[a.name], missed = true, append(missed, miss.String())
+		if hint := a.hint(miss); hint != "" {
+			hints = append(hints, hint)
 		}
 	}
 	if len(missed) == 0 {
-		return []string{"It misses no single measure by much, but its networks do not combine them as this one does."}
+		furthest := slices.MaxFunc(c.Comparisons, func(a, b Comparison) int { return cmp.Compare(math.Abs(a.Z), math.Abs(b.Z)) })
+		return []string{fmt.Sprintf("It misses no single measure clearly, only their combination; the furthest off is %s.", furthest)}
 	}
+	far := func(i int) bool { return c.Comparisons[i].size > 1 && math.Abs(c.Comparisons[i].Z) > z95 }
 	for _, a := range aspects {
-		if !told[a.name] && a.name != "" {
+		if a.name != "" && !told[a.name] && !slices.ContainsFunc(a.summaries, far) {
 			reproduced = append(reproduced, a.name)
 		}
 	}
-	text := "It misses " + words.List(missed, "and") + "."
+	text := "It misses "
 	if len(reproduced) > 0 {
-		text = "It comes close on " + words.List(reproduced, "and") + ", but" + strings.TrimPrefix(text, "It")
+		text = "It comes close on " + words.List(reproduced, "and") + ", but misses "
 	}
-	if len(hints) == 0 {
-		return []string{text}
+	findings := []string{text + words.List(missed, "and") + "."}
+	if len(hints) > 0 {
+		findings = append(findings, "Compared with that model, the misses suggest that "+strings.Join(hints, "; that ")+".")
 	}
-	return []string{text, "That suggests that " + strings.Join(hints, ", and that ") + "."}
+	return findings
 }
 
 func (a aspect) hint(miss Comparison) string {

@@ -91,7 +91,7 @@ func Snapshot(ctx context.Context, g *graph.Graph, opt SnapshotOptions) (*Snapsh
 		return nil, err
 	}
 	if !opt.DegreesOnly {
-		if err := s.simulate(ctx, g, opt); err != nil {
+		if err := s.simulate(ctx, g, laws, opt); err != nil {
 			return nil, err
 		}
 	}
@@ -114,14 +114,14 @@ func (s *SnapshotFit) fitDegrees(ctx context.Context, d *degrees, seed uint64) (
 	return d.fitLaws(ctx, linear, seed)
 }
 
-func (s *SnapshotFit) simulate(ctx context.Context, g *graph.Graph, opt SnapshotOptions) error {
+func (s *SnapshotFit) simulate(ctx context.Context, g *graph.Graph, laws []*LawFit, opt SnapshotOptions) error {
 	simulator := opt.Simulator
 	if simulator == nil {
 		simulator = NewSimulator(g, opt.Seed)
 	} else if !simulator.Suits(g) {
 		return fault.Optionf("the simulator was made for a network of another size, direction or out-degrees")
 	}
-	fits, err := simulator.choose(ctx, g, s.Degrees)
+	fits, err := simulator.choose(ctx, g, simulator.prompted(s, laws))
 	if err != nil {
 		return err
 	}
@@ -130,7 +130,8 @@ func (s *SnapshotFit) simulate(ctx context.Context, g *graph.Graph, opt Snapshot
 			continue
 		}
 		s.Models = append(s.Models, ModelFit{Name: f.candidate.name, Plausible: f.Passed, Simulation: f})
-		if f.Passed && f.candidate.complexity <= fits[0].candidate.complexity && f.Evidence > fits[0].Evidence-clearLead || f.Passed && f.Evidence > fits[0].Evidence {
+		lead := fits[0].Evidence - f.Evidence
+		if asSimple := f.candidate.complexity <= fits[0].candidate.complexity; f.Passed && (asSimple && lead < clearLead || lead < -clearLead) {
 			s.leaders = append(s.leaders, f)
 		}
 	}
@@ -156,15 +157,21 @@ func (s *SnapshotFit) model(name string) *ModelFit {
 }
 
 // plausibleDeficit is the AIC by which a law may trail the best and still be plausible on degrees alone.
-const plausibleDeficit = 10
+const plausibleDeficit = 6
 
 // addLaws joins the degree laws to the simulated models, and appends the rest from the nearest down.
 func (s *SnapshotFit) addLaws(laws []*LawFit) {
 	survives := func(law *LawFit) bool { return law.Fits && law.Deficit < plausibleDeficit }
+	handicapped := func(law *LawFit) float64 { // these two can mimic the linear law, and must clearly beat it
+		if law.name == "nonlinear" || law.name == "edge-removal" {
+			return law.Deficit + 4
+		}
+		return law.Deficit
+	}
 	slices.SortStableFunc(laws, func(a, b *LawFit) int {
 		switch {
 		case survives(a) && survives(b):
-			return cmp.Or(cmp.Compare(a.free, b.free), cmp.Compare(a.Deficit, b.Deficit))
+			return cmp.Or(cmp.Compare(a.free, b.free), cmp.Compare(handicapped(a), handicapped(b)))
 		case survives(a):
 			return -1
 		case survives(b):

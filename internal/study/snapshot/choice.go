@@ -116,7 +116,7 @@ func (b *bench) confuse(nodes int, directed bool) {
 		total   confusion
 		covered tally
 	)
-	for _, law := range linkLaws {
+	for _, law := range linkLaws[:max(1, min(b.laws, len(linkLaws)))] {
 		links, mean := drawLinks(nodes, law, r)
 		for i, truth := range truths {
 			for range cmp.Or(b.runs, 20) {

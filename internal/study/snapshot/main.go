@@ -21,6 +21,7 @@ import (
 type study struct {
 	ctx         context.Context
 	nodes, runs int // 0 for each part's default
+	laws        int
 	root        random.Stream
 }
 
@@ -30,6 +31,7 @@ func main() {
 	parts := flag.String("parts", "verdicts,intervals,choice", "the parts to run")
 	flag.IntVar(&s.nodes, "nodes", 0, "the size of a network (default: 10000 for verdicts and intervals; 2000 and 20000 for choice)")
 	flag.IntVar(&s.runs, "runs", 0, "runs for each row (default: 200), or in choice for each model, direction and law of links (default: 20)")
+	flag.IntVar(&s.laws, "laws", len(linkLaws), "in choice, how many laws of a newcomer's links to use, out of constant, Poisson and geometric")
 	seed := flag.Uint64("seed", 1, "equal seeds give equal tables")
 	flag.Parse()
 	s.root = random.New(*seed)

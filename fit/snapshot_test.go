@@ -1,0 +1,181 @@
+package fit
+
+import (
+	"context"
+	"errors"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/fault"
+	"github.com/accrete/accrete/internal/parallel"
+	"github.com/accrete/accrete/internal/random"
+	"github.com/accrete/accrete/internal/table"
+	"github.com/accrete/accrete/model"
+)
+
+func snapshotOf(t *testing.T, g *graph.Graph, opt SnapshotOptions) *SnapshotFit {
+	t.Helper()
+	s, err := Snapshot(t.Context(), g, opt)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func TestStructureTellsModelsWithEqualDegrees(t *testing.T) {
+	if testing.Short() {
+		t.Skip("simulates thousands of networks")
+	}
+	links := make([]uint32, 800)
+	for u := range links {
+		links[u] = uint32(min(u, 2+u%4))
+	}
+	var simulator *Simulator
+	for _, c := range []struct {
+		model                model.Model
+		name, mechanism, key string
+		want                 float64
+	}{
+		{&model.Price{Links: 3.5, Offset: 3.5}, "price", byDegree, "offset", 3.5},
+		{&model.Copying{Links: 3.5, Copy: 0.5}, "copying", byCopying, "copy", 0.5},
+		{friendsModel(3.5, 0.5, 1), "friends", byFriends, "friend_share", 0.5},
+	} {
+		g := grownGraph(t, c.model, model.Options{Nodes: len(links), Links: links, Seed: 1})
+		if simulator == nil {
+			simulator = NewSimulator(g, 1)
+		}
+		s := snapshotOf(t, g, SnapshotOptions{Simulator: simulator})
+		if s.Nearest != c.name || !slices.Equal(s.Mechanisms, []string{c.mechanism}) || len(s.Misses) > 0 {
+			t.Fatalf("%s: got %s by %v: %v", c.name, s.Nearest, s.Mechanisms, s.Findings())
+		}
+		e := s.Models[0].Simulation.Parameters[c.key]
+		wantNear(t, c.key, e.Value, c.want, e.High-e.Low)
+		wantNear(t, "the width of its interval", e.High-e.Low, 0, c.want/2)
+	}
+	other := grownGraph(t, &model.Price{Links: 2, Offset: 1}, model.Options{Nodes: len(links)})
+	if _, err := Snapshot(t.Context(), other, SnapshotOptions{Simulator: simulator}); !errors.Is(err, fault.ErrOption) {
+		t.Errorf("a simulator for other out-degrees gave %v", err)
+	}
+}
+
+func gridOf(t *testing.T, side uint32) *graph.Graph {
+	var edges [][2]uint32
+	for u := range side * side {
+		if u%side > 0 {
+			edges = append(edges, [2]uint32{u, u - 1})
+		}
+		if u >= side {
+			edges = append(edges, [2]uint32{u, u - side})
+		}
+	}
+	return graphOf(t, 0, false, edges)
+}
+
+func TestStreetsGetNoGrowthStory(t *testing.T) {
+	for _, opt := range []SnapshotOptions{{}, {DegreesOnly: true}} {
+		s := snapshotOf(t, gridOf(t, 15), opt)
+		if text := strings.Join(s.Findings(), " "); s.Plausible != nil || s.Mechanisms != nil || !strings.Contains(text, "nothing points to preferential attachment") {
+			t.Errorf("a grid is %v by %v: %s", s.Plausible, s.Mechanisms, text)
+		}
+	}
+}
+
+func TestSmallNetworkIsHedgedAndRepeatable(t *testing.T) {
+	g := grownGraph(t, &model.BarabasiAlbert{Links: 2}, model.Options{Nodes: 34})
+	var trees []table.Object
+	for _, workers := range []int{1, 4} {
+		s, err := Snapshot(parallel.WithWorkers(t.Context(), workers), g, SnapshotOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !slices.Contains(s.Plausible, "ba") || s.Mechanisms != nil || !strings.Contains(s.Findings()[0], "cannot tell") {
+			t.Errorf("34 nodes gave %v by %v: %v", s.Plausible, s.Mechanisms, s.Findings())
+		}
+		trees = append(trees, table.Tree(s))
+	}
+	if !reflect.DeepEqual(trees[0], trees[1]) {
+		t.Error("the number of threads changed the result")
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := Snapshot(ctx, g, SnapshotOptions{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("after cancellation got %v", err)
+	}
+}
+
+// Every shape must give an answer, or be refused as too small.
+func TestOddShapes(t *testing.T) {
+	shapes := map[string][][2]uint32{"one edge": {{0, 1}}}
+	r := random.New(1)
+	for u := range uint32(14) {
+		shapes["star"] = append(shapes["star"], [2]uint32{u + 1, 0})
+		shapes["broadcast"] = append(shapes["broadcast"], [2]uint32{0, u + 1})
+		shapes["ring"] = append(shapes["ring"], [2]uint32{u, (u + 1) % 14})
+		shapes["couples"] = append(shapes["couples"], [2]uint32{2 * u, 2*u + 1})
+		shapes["mostly isolated"] = append(shapes["mostly isolated"], [2]uint32{9 * (u + 1), 9 * (u / 3)})
+		for v := range uint32(14) {
+			shapes["complete"] = append(shapes["complete"], [2]uint32{u, v})
+			if r.Below(3) > 0 {
+				shapes["dense"] = append(shapes["dense"], [2]uint32{u, v})
+			}
+		}
+	}
+	for name, edges := range shapes {
+		for _, directed := range []bool{true, false} {
+			s, err := Snapshot(t.Context(), graphOf(t, 0, directed, edges), SnapshotOptions{})
+			if name == "one edge" && errors.Is(err, ErrTooFew) {
+				continue
+			}
+			if err != nil {
+				t.Errorf("%s, directed %v: %v", name, directed, err)
+			} else if text := strings.Join(s.Findings(), " "); math.IsNaN(s.Models[0].Simulation.Evidence) || strings.Contains(text, "NaN") || strings.Contains(text, "undefined") {
+				t.Errorf("%s, directed %v: %s", name, directed, text)
+			}
+		}
+	}
+}
+
+// On a linear model with normal noise, p must be uniform and the error as stated.
+func TestSurfaceIsCalibrated(t *testing.T) {
+	normal := random.New(1).Rand()
+	draw := func(x float64) (s simulation) {
+		s.at[0] = x
+		for i := range s.summary {
+			s.summary[i] = 20*x*float64(i%3) + normal.NormFloat64()
+		}
+		return s
+	}
+	const surfaces, trials = 40, 25
+	var meanP, meanSquare float64
+	for range surfaces {
+		runs := make([]simulation, 104)
+		for i := range runs {
+			runs[i] = draw(normal.Float64())
+		}
+		s := newSurface(box{1, point{0.5}, 0.5}, runs, summary{})
+		for range trials {
+			at, q := s.nearest(draw(0.4).summary)
+			errors, _ := s.uncertainty(at)
+			meanP += s.pValue(q) / (surfaces * trials)
+			meanSquare += math.Pow((at[0]-0.4)/errors[0], 2) / (surfaces * trials)
+		}
+	}
+	wantNear(t, "the mean p", meanP, 0.5, 0.05)
+	wantNear(t, "the mean squared error over its stated variance", meanSquare, 1, 0.18)
+}
+
+func TestVariedLinksHaveTheirMeanAndSpread(t *testing.T) {
+	f, r := &frame{grown: 20000, edges: 100000, leastLinks: 1}, random.New(1)
+	for _, spread := range []float64{0.5, 1, 5} {
+		var sum, squares float64
+		for _, links := range f.variedLinks(&r, spread) {
+			sum, squares = sum+float64(links), squares+math.Pow(float64(links)-5, 2)
+		}
+		wantNear(t, "the edges", sum, 100000, 0)
+		wantNear(t, "the spread", squares/20000/4, spread, 0.08*spread)
+	}
+}
