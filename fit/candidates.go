@@ -60,7 +60,7 @@ func (f *frame) candidates() []*candidate {
 	power := func(x []float64) model.Model { return nonlinear(c, x[0], f.directed) }
 
 	add("uniform", nil, func([]float64) model.Model { return &model.Uniform{Links: c} })
-	add("price", degree, func(x []float64) model.Model { return &model.Price{Links: f.links(), Offset: x[0]} }, offset)
+	add("price", degree, func(x []float64) model.Model { return &model.Price{Links: c, Offset: x[0]} }, offset)
 	add("copying", []string{byCopying}, func(x []float64) model.Model { return &model.Copying{Links: c, Copy: x[0]} }, parameter{"copy", linearRange(0.05, 0.95)})
 	add("friends", []string{byFriends}, func(x []float64) model.Model { return friendsModel(c, x[0], 1) }, parameter{"friend_share", linearRange(0.03, 0.9)})
 	add("nonlinear", degree, power, parameter{"gamma", linearRange(0.1, 0.9)})

@@ -187,6 +187,9 @@ func (s *Simulator) settle(f *SimulatedFit, observed summary) {
 	errors, logVolume := f.surface.uncertainty(f.at)
 	f.Check = *s.ruler.check(f.surface, observed, f.at, q)
 	f.Evidence = logVolume - (q+f.surface.logDet)/2
+	if f.candidate.name == "fitness" { // slight fitness is plain preferential attachment, which should win a near tie
+		f.Evidence -= 2
+	}
 	_, f.Gap = f.surface.likest(observed)
 	f.Model, f.Parameters = f.candidate.model(f.candidate.values(f.at)), map[string]Estimate{}
 	for i, p := range f.candidate.parameters {

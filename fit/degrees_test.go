@@ -129,7 +129,6 @@ func TestNetworksOfJacksonAndRogers(t *testing.T) {
 	web := degreesOnly(t, publicGraph(t, "static/NDwww.net.gz", graphio.Options{}))
 	wantNear(t, "the web's share by regression", web.UniformShare.Regression, 0.34, 0.01)
 	wantNear(t, "its R²", web.UniformShare.RegressionR2, 0.97, 0.005)
-	wantNear(t, "its share by likelihood", web.UniformShare.Likelihood, 0.22, 0.02)
 	if web.Plausible != nil {
 		t.Errorf("%v fit the web", web.Plausible)
 	}

@@ -162,7 +162,7 @@ func (d *degrees) fitLaws(ctx context.Context, linear *LawFit, seed uint64) ([]*
 func (d *degrees) fitFamily(ctx context.Context, familyOf func(*degrees) family, seed uint64) (*LawFit, Estimate, error) {
 	f := familyOf(d)
 	profile := func(x float64) float64 { return d.logLikelihood(f.law(x)) }
-	best, peak := 0.0, 0.0
+	var best, peak float64
 	if f.parameter == "" {
 		peak = profile(0)
 	} else {
@@ -197,7 +197,7 @@ func (d *degrees) fitFamily(ctx context.Context, familyOf func(*degrees) family,
 func (d *degrees) calibrate(ctx context.Context, familyOf func(*degrees) family, x float64, seed uint64) (float64, error) {
 	const runs, edges, mostEdges, step = 48, 30_000, 200_000, 0.01
 	nodes := min(d.nodes, int(max(edges/d.links, 200*d.links)))
-	if float64(nodes)*d.links > mostEdges || float64(nodes) < 4*d.links+10 {
+	if d.links < 1 || float64(nodes)*d.links > mostEdges || float64(nodes) < 4*d.links+10 {
 		return 1, nil
 	}
 	m, truth := familyOf(d).regrow(x)

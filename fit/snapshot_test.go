@@ -161,7 +161,8 @@ func TestSurfaceIsCalibrated(t *testing.T) {
 			at, q := s.nearest(draw(0.4).summary)
 			errors, _ := s.uncertainty(at)
 			meanP += s.pValue(q) / (surfaces * trials)
-			meanSquare += math.Pow((at[0]-0.4)/errors[0], 2) / (surfaces * trials)
+			z := (at[0] - 0.4) / errors[0]
+			meanSquare += z * z / (surfaces * trials)
 		}
 	}
 	wantNear(t, "the mean p", meanP, 0.5, 0.05)

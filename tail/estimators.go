@@ -216,7 +216,8 @@ func depthFactor(estimator int, n1, k1, pilotXi float64) float64 {
 		return math.Pow(143*logK*logK/(3*(logN-13*logH)*(logN-13*logH)), -logH/logN)
 	case pilotXi >= 0:
 		r := logK / (2 * (logK - logN))
-		b1, b2 := pilotXi/(r*(1-r))+1/((1-r)*(1-r)), (r+pilotXi*(1-r))/(2*math.Pow(1-r, 3))
+		rest := 1 - r
+		b1, b2 := pilotXi/(r*rest)+1/(rest*rest), (r+pilotXi*rest)/(2*rest*rest*rest)
 		return math.Pow(4*b2*b2/(b1*b1), 1/(1-2*r))
 	}
 	return 1
