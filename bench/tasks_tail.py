@@ -27,7 +27,9 @@ def igraph_fit(path: Path, kind: str) -> Measured:
 
     values = [float(line) for line in path.read_text().split()]
     precision = 0.5 / math.sqrt(REPLICATES)  # igraph draws 0.25 / precision² replicates
-    return timed(lambda: igraph.power_law_fit(values, method=kind, p_precision=precision), lambda fit: (fit.alpha, fit.p))
+    return timed(
+        lambda: igraph.power_law_fit(values, method=kind, p_precision=precision), lambda fit: (fit.alpha, fit.p)
+    )
 
 
 def pareto() -> Path:
