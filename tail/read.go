@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/tabular"
@@ -30,7 +32,7 @@ var (
 // ReadFile reads a column of values, or a histogram of values and counts, from a
 // file or, for "-", standard input. A missing or negative value is an error.
 func ReadFile(ctx context.Context, path string, opt ReadOptions) (*Sample, error) {
-	known := slices.Concat(countNames, valueNames)
+	known := slices.Concat(countNames, valueNames, idNames[1:])
 	for _, name := range []string{opt.Column, opt.Counts} {
 		if name != "" && !tabular.IsNumber(name) {
 			known = append(known, tabular.Name(name))
@@ -65,10 +67,17 @@ func readSample(ctx context.Context, table *tabular.Table, valueColumn, countCol
 		}
 	}
 	valueOf, countOf := parser(valueColumn), parser(countColumn)
-	var values, counts []float64
+	var (
+		values, counts []float64
+		sum            float64
+	)
 	err := table.Each(ctx, func(cells [][]byte) error {
 		value, valueErr := valueOf(cells)
 		count, countErr := countOf(cells)
+		if table.Width > 1 && sum > 0 && math.Abs(value-sum) <= 1e-4*sum && isTotal(tabular.Name(string(cells[0]))) {
+			return errors.New("this row is the total of those above, and would count as the largest value; remove it")
+		}
+		sum += value
 		values, counts = append(values, value), append(counts, count)
 		return cmp.Or(table.CheckWidth(cells), valueErr, countErr, checkEntry(value, count))
 	})
@@ -81,6 +90,8 @@ func readSample(ctx context.Context, table *tabular.Table, valueColumn, countCol
 	}
 	return sample, nil
 }
+
+func isTotal(name string) bool { return strings.Contains(name, "total") || name == "sum" }
 
 // chooseColumns returns -1 for counts if the table is not a histogram.
 func chooseColumns(table *tabular.Table, opt ReadOptions) (values, counts int, err error) {

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math/bits"
+	"regexp"
 	"slices"
 )
 
@@ -80,8 +81,11 @@ func (d *dialect) isComment(line []byte) bool {
 	if len(line) == 0 || line[0] != '#' && line[0] != '%' {
 		return false
 	}
-	return !d.hashIDs || !isHashID(line[:lineLength(line)])
+	return !spreadsheetError.Match(line[:min(len(line), 8)]) && (!d.hashIDs || !isHashID(line[:lineLength(line)]))
 }
+
+// spreadsheetError starts a row with a broken cell, which must not vanish as a comment.
+var spreadsheetError = regexp.MustCompile(`^#(N/A|DIV/0!|VALUE!|REF!|NUM!|NULL!|NAME\?)`)
 
 func isHashID(cell []byte) bool {
 	return len(cell) > 1 && cell[0] == '#' && cell[1] > ' ' && cell[1] != '#'
