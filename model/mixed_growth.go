@@ -1,0 +1,258 @@
+package model
+
+import (
+	"math"
+
+	"github.com/accrete/accrete/internal/random"
+)
+
+// A mixedGrowth is the state of a run of [Mixed]. Choices see the network as it
+// stood before the present time: new nodes and edges wait until time moves on.
+type mixedGrowth struct {
+	*run
+	model *Mixed
+
+	born    []float64 // of every node that has arrived
+	fitness []float64
+	degree  []uint32
+	out, in [][]uint32 // nil without walks; the same lists if undirected
+	linked  *edgeSet   // nil if only newcomers link
+
+	time    float64
+	open    uint32 // the nodes that can be chosen
+	pending []edge
+
+	weights random.SumTree
+	least   int
+	kernel  []float64
+	youth   []float64 // 2^((born - epoch)/half-life)
+	epoch   float64
+	living  uint32 // the nodes before it have faded to nothing
+	curve   []AgeStep
+	stage   []uint8  // of each node on the curve
+	passed  []uint32 // how many nodes have reached each later stage
+
+	picked targets
+	lifted []uint32 // weigh nothing until the turn ends
+}
+
+func newMixedGrowth(m *Mixed, r *run) *mixedGrowth {
+	g := &mixedGrowth{
+		run: r, model: m, least: m.leastDegree(r.Options), time: math.Inf(-1), curve: []AgeStep{{Level: 1}},
+		born: make([]float64, 0, r.Nodes), degree: make([]uint32, r.Nodes), youth: make([]float64, r.Nodes), stage: make([]uint8, r.Nodes),
+	}
+	g.fitness = make([]float64, r.Nodes)
+	draws := r.rng.At(1).Rand()
+	for u := range g.fitness {
+		g.fitness[u] = m.Fitness.Draw(draws)
+	}
+	r.traits.add("fitness", g.fitness)
+	if m.Course != nil && m.Course.Ageing != nil {
+		g.curve = m.Course.Ageing
+	}
+	g.passed = make([]uint32, len(g.curve)-1)
+	if m.Closure+m.Copy > 0 {
+		g.out = make([][]uint32, r.Nodes)
+		if g.in = g.out; r.Directed {
+			g.in = make([][]uint32, r.Nodes)
+		}
+	}
+	return g
+}
+
+func (g *mixedGrowth) found(start founders) {
+	g.run.found(start, g.link)
+	for u := range start.nodes {
+		g.born = append(g.born, g.traits.Birth(u))
+	}
+}
+
+func (g *mixedGrowth) link(from, to uint32) {
+	g.run.link(from, to)
+	g.pending = append(g.pending, edge{from, to})
+	if g.linked != nil {
+		g.linked.add(edge{from, to}, 0)
+	}
+}
+
+// catchUp lets choices see all that happened before the present time.
+func (g *mixedGrowth) catchUp() {
+	if g.now == g.time {
+		return
+	}
+	g.time = g.now
+	for _, e := range g.pending {
+		g.gain(e.to)
+		if !g.Directed {
+			g.gain(e.from)
+		}
+		if g.out != nil {
+			g.out[e.from] = append(g.out[e.from], e.to)
+			g.in[e.to] = append(g.in[e.to], e.from)
+		}
+	}
+	g.pending = g.pending[:0]
+	for int(g.open) < len(g.born) {
+		g.admit(g.open)
+		g.open++
+	}
+	for i, step := range g.curve[1:] {
+		for ; g.passed[i] < g.open && g.now-g.born[g.passed[i]] >= step.Age; g.passed[i]++ {
+			g.stage[g.passed[i]]++
+			g.weigh(g.passed[i])
+		}
+	}
+}
+
+func (g *mixedGrowth) gain(v uint32) {
+	if g.degree[v]++; v < g.open {
+		g.weigh(v)
+	}
+}
+
+// admit opens v to links. Exponential ageing changes no ratio between old nodes,
+// so newcomers weigh more instead, and all are scaled down before that overflows.
+func (g *mixedGrowth) admit(v uint32) {
+	const mostHalvings = 100
+	halfLife := g.model.HalfLife
+	if g.youth[v] = 1; halfLife > 0 {
+		if v == 0 || (g.born[v]-g.epoch)/halfLife > mostHalvings {
+			g.epoch = g.born[v]
+			for u := g.living; u < v; u++ {
+				if g.youth[u] = math.Exp2((g.born[u] - g.epoch) / halfLife); g.youth[u] == 0 {
+					g.living = u + 1
+				}
+				g.weigh(u)
+			}
+		}
+		g.youth[v] = math.Exp2((g.born[v] - g.epoch) / halfLife)
+	}
+	g.weigh(v)
+}
+
+func (g *mixedGrowth) weigh(v uint32) {
+	for int(g.degree[v]) >= len(g.kernel) {
+		g.kernel = append(g.kernel, math.Pow(float64(max(len(g.kernel), g.least))+g.model.Offset, g.model.Gamma))
+	}
+	g.weights.Set(int(v), g.fitness[v]*g.kernel[g.degree[v]]*g.youth[v]*g.curve[g.stage[v]].Level)
+}
+
+// arrive adds newcomer u with its links.
+func (g *mixedGrowth) arrive(u uint32, links int) {
+	g.catchUp()
+	g.born = append(g.born, g.now)
+	g.turn(u, min(links, int(g.open)))
+}
+
+// addExtra has an old node make a link, and reports whether one could.
+func (g *mixedGrowth) addExtra() bool {
+	const attempts = 100
+	g.catchUp()
+	g.picked.reset()
+	if !g.Directed && g.weights.Total() > 0 {
+		source := uint32(g.weights.Pick(&g.rng))
+		target, found := g.walk(source)
+		// Both ends are redrawn together, so that neither is favoured.
+		for attempt := 0; !found && attempt < attempts; attempt++ {
+			source, target = uint32(g.weights.Pick(&g.rng)), uint32(g.weights.Pick(&g.rng))
+			found = !g.taken(source, target)
+		}
+		if found {
+			g.link(source, target)
+			return true
+		}
+	}
+	return g.addExtraFrom(func() uint32 { return g.anyBelow(g.open) })
+}
+
+func (g *mixedGrowth) addExtraFrom(source func() uint32) bool {
+	const attempts = 20 // a source may have linked to everyone
+	g.catchUp()
+	for range attempts {
+		if g.open > 1 && g.turn(source(), 1) {
+			return true
+		}
+	}
+	return false
+}
+
+// turn has source make distinct new links, and reports whether it found them all.
+func (g *mixedGrowth) turn(source uint32, links int) (found bool) {
+	g.picked.reset()
+	for found = true; found && len(g.picked.list) < links; {
+		var v uint32
+		if v, found = g.walk(source); !found {
+			v, found = g.byWeight(source)
+		}
+		if found {
+			g.picked.add(v)
+			g.link(source, v)
+		}
+	}
+	for _, v := range g.lifted {
+		g.weigh(v)
+	}
+	g.lifted = g.lifted[:0]
+	return found
+}
+
+func (g *mixedGrowth) taken(source, v uint32) bool {
+	return v == source || g.picked.has(v) || source < g.open && g.linked.has(edge{source, v})
+}
+
+// byWeight lifts each taken node that it meets, so a dominant hub costs one redraw.
+func (g *mixedGrowth) byWeight(source uint32) (uint32, bool) {
+	for g.weights.Total() > 0 {
+		v := uint32(g.weights.Pick(&g.rng))
+		if !g.taken(source, v) {
+			return v, true
+		}
+		g.weights.Set(int(v), 0)
+		g.lifted = append(g.lifted, v)
+	}
+	first := g.anyBelow(g.open) // no node that is left has any weight
+	for i := range g.open {
+		if v := (first + i) % g.open; !g.taken(source, v) {
+			return v, true
+		}
+	}
+	return 0, false
+}
+
+// walk reports false if this link is no walk, or if the walk finds nothing.
+func (g *mixedGrowth) walk(source uint32) (uint32, bool) {
+	const attempts = 40
+	if g.out == nil {
+		return 0, false
+	}
+	earlier, kind := g.out[source], g.rng.Float64()
+	starts := uint32(len(earlier) + len(g.picked.list))
+	if starts == 0 || kind >= g.model.Closure+g.model.Copy {
+		return 0, false
+	}
+	for range attempts {
+		v, ok := g.anyBelow(starts), true
+		if int(v) < len(earlier) {
+			v = earlier[v]
+		} else {
+			v = g.picked.list[int(v)-len(earlier)]
+		}
+		if kind >= g.model.Closure {
+			v, ok = g.anyOf(g.in[v])
+		}
+		if ok {
+			v, ok = g.anyOf(g.out[v])
+		}
+		if ok && !g.taken(source, v) {
+			return v, true
+		}
+	}
+	return 0, false
+}
+
+func (g *mixedGrowth) anyOf(nodes []uint32) (uint32, bool) {
+	if len(nodes) == 0 {
+		return 0, false
+	}
+	return nodes[g.anyBelow(uint32(len(nodes)))], true
+}
