@@ -1,0 +1,235 @@
+// Package forecast says how many links each node will have. It always tests its
+// methods on the history's own past, and uses whichever did best there.
+package forecast
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"sort"
+
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/fault"
+	"github.com/accrete/accrete/internal/parallel"
+	"github.com/accrete/accrete/internal/radix"
+	"github.com/accrete/accrete/internal/words"
+)
+
+// Options configures [Links]. The zero value looks ahead from the last link by
+// about a quarter of the history.
+type Options struct {
+	Horizon graph.Span
+	Origin  *float64 // the forecast is made at this time, and reads nothing dated later
+	Offset  float64  // m of the ageing model; 0 fits it
+	Seed    uint64   // draws the nodes that methods are fitted to
+}
+
+// A Result is the forecast of every node that had arrived by the origin.
+type Result struct {
+	Origin  string `json:"origin"`
+	Horizon string `json:"horizon"`
+	Counts  string `json:"counts"` // "in-degree" or "degree"
+
+	// Method is a name from the backtest, or empty if the history is too short to tell.
+	Method   string    `json:"method"`
+	Offset   float64   `json:"offset"`    // m, without which no λ can be compared
+	TimeUnit string    `json:"time_unit"` // of exp(μ): "years" or "steps"
+	Backtest *Backtest `json:"backtest"`
+	Leaders  int       `json:"leaders"` // risers are sought among this many highest forecasts
+	Risers   []Riser   `json:"risers"`
+	Remarks  []string  `json:"remarks,omitempty"`
+
+	Nodes []Node `json:"-"` // by falling forecast
+
+	// OriginTime and HorizonLength are in the unit of the history's clock.
+	OriginTime, HorizonLength float64 `json:"-"`
+}
+
+// A Node is one node's forecast. Numbers that the history cannot give are NaN.
+type Node struct {
+	Node     uint32  `json:"-"`
+	Current  float64 `json:"current"`
+	Forecast float64 `json:"forecast"` // the median total at the horizon
+	Low      float64 `json:"low"`      // to High is a 90% interval
+	High     float64 `json:"high"`
+
+	// The fitness, immediacy and longevity of Wang, Song and Barabási, and the
+	// total that they imply in the end, or the forecast if that is higher.
+	Lambda   float64 `json:"lambda"`
+	Mu       float64 `json:"mu"`
+	Sigma    float64 `json:"sigma"`
+	Ultimate float64 `json:"ultimate"`
+}
+
+// The shares of the links that must precede the examples of a backtest, and those of the forecast.
+const (
+	beforeBacktest = 0.005
+	beforeForecast = 0.02
+	fewestNodes    = 20
+)
+
+// Links forecasts each node's in-degree, or its degree if net is undirected. With
+// [graph.Count] weights it forecasts events instead of distinct partners.
+//
+// Six methods are fitted to the period two horizons back and scored on the last
+// one. The best method or blend is then refitted to that last period, and its
+// errors there give the intervals. The cost is linear in nodes and links.
+func Links(ctx context.Context, net *graph.Network, opt Options) (*Result, error) {
+	r, result, err := prepare(net, opt)
+	if err != nil {
+		return nil, err
+	}
+	origin, horizon := result.OriginTime, result.HorizonLength
+	tested, fitted := r.reach(origin, horizon, 2, beforeBacktest), r.reach(origin, horizon, 1, beforeForecast)
+	if !(min(tested, fitted) > 0) || r.present(origin-max(2*tested, fitted)) < fewestNodes {
+		result.Nodes = r.currentOnly()
+		return result, nil
+	}
+	task := parallel.Begin(ctx, "forecasting", 3)
+	defer task.End()
+	earlier, err := r.examples(ctx, origin-2*tested, tested, opt)
+	if err != nil {
+		return nil, err
+	}
+	task.Add(1)
+	latest, err := r.examples(ctx, origin-tested, tested, opt)
+	if err != nil {
+		return nil, err
+	}
+	test, chosen := backtest(earlier, latest)
+	test.Origin, test.Horizon, test.Sampled = r.clock.Format(r.snap(origin-tested)), r.clock.FormatSpan(tested), test.Nodes < r.present(origin-tested)
+	result.Backtest, result.Method = test, blended
+	for m, weight := range chosen {
+		if weight == 1 {
+			result.Method = methodNames[m]
+		}
+	}
+	task.Add(1)
+	if fitted != tested {
+		if latest, err = r.examples(ctx, origin-fitted, fitted, opt); err != nil {
+			return nil, err
+		}
+	}
+	if fitted < horizon {
+		result.Remarks = append(result.Remarks, fmt.Sprintf("The history shows only what happens over %s; beyond that the forecast follows the ageing curve, and its intervals are untested.", r.clock.FormatSpan(fitted)))
+	}
+	if err := r.forecast(ctx, result, latest, chosen, fitted, opt); err != nil {
+		return nil, err
+	}
+	result.findRisers(net.Graph)
+	return result, nil
+}
+
+// prepare checks the options, and settles the origin and the horizon.
+func prepare(net *graph.Network, opt Options) (*record, *Result, error) {
+	h, err := net.NeedHistory()
+	if err != nil {
+		return nil, nil, err
+	}
+	horizon, err := opt.Horizon.On(h.Clock())
+	if err != nil {
+		return nil, nil, err
+	}
+	if !(opt.Offset >= 0 && opt.Offset <= 1e6) {
+		return nil, nil, fault.Optionf("--offset is %v, want a number up to 1e6, or 0 to fit it", opt.Offset)
+	}
+	origin := 0.0
+	if events := h.Events(); opt.Origin != nil {
+		origin = *opt.Origin
+	} else if len(events) > 0 {
+		origin = events[len(events)-1].Time
+	}
+	r := newRecord(h, net.Graph.Weighting() == graph.Count, origin)
+	if horizon == 0 {
+		horizon = r.usualHorizon(origin)
+	} else if horizon < r.tick*(1-1e-6) && !math.IsInf(r.tick, 1) {
+		return nil, nil, fault.Optionf("the horizon is %s, but no two times in the file are closer than %s; give a longer one, with its unit if the times are dates, such as 3y or 30d",
+			r.clock.FormatSpan(horizon), r.clock.FormatSpan(r.tick))
+	}
+	result := &Result{
+		Origin: r.clock.Format(origin), Horizon: r.clock.FormatSpan(horizon), OriginTime: origin, HorizonLength: horizon,
+		Counts: net.Graph.DegreeName(graph.In), Offset: math.NaN(), TimeUnit: "years",
+	}
+	if r.clock == graph.Steps {
+		result.TimeUnit = "steps"
+	}
+	if h.Undated() > 0 {
+		result.Remarks = append(result.Remarks, fmt.Sprintf("Totals leave out %s.", words.Count(h.Undated(), "undated link")))
+	}
+	if r.forward > 0 {
+		result.Remarks = append(result.Remarks, fmt.Sprintf("Totals count %s dated before the target arrived from its arrival on.", words.Count(r.forward, "link")))
+	}
+	if removed := len(h.Removals()); removed > 0 {
+		result.Remarks = append(result.Remarks, "Totals count links gained, whether or not they were removed later.")
+	}
+	return r, result, nil
+}
+
+// usualHorizon is a round length near a quarter of the time that links have been made for.
+func (r *record) usualHorizon(origin float64) float64 {
+	quarter := r.reach(origin, math.Inf(1), 4, beforeBacktest)
+	if !(quarter > 0) {
+		if math.IsInf(r.tick, 1) {
+			return max(1, r.clock.Year())
+		}
+		return r.tick
+	}
+	units := []float64{math.Pow10(int(math.Floor(math.Log10(quarter))))}
+	if year := r.clock.Year(); year > 0 {
+		units = []float64{year, year / 12, year / 365.25, year / 365.25 / 24}
+	}
+	for _, unit := range units {
+		if unit <= quarter {
+			return max(r.tick, math.Round(quarter/unit)*unit)
+		}
+	}
+	return quarter
+}
+
+// snap returns the time of the last link up to t.
+func (r *record) snap(t float64) float64 {
+	return r.events[sort.Search(len(r.events), func(i int) bool { return r.events[i].Time > t })-1].Time
+}
+
+func (r *record) currentOnly() []Node {
+	nodes, unknown := make([]Node, len(r.ids)), math.NaN()
+	for i, id := range r.ids {
+		nodes[i] = Node{id, float64(len(r.received.upTo(i, math.Inf(1)))), unknown, unknown, unknown, unknown, unknown, unknown, unknown}
+	}
+	return sorted(nodes, func(n *Node) float64 { return n.Current })
+}
+
+// forecast fits the methods to examples over the fitted horizon, and applies the blend to every node.
+func (r *record) forecast(ctx context.Context, result *Result, examples []example, chosen blend, fitted float64, opt Options) error {
+	origin, horizon, p := result.OriginTime, result.HorizonLength, fitPanel(examples)
+	expected := func(o *outlook) float64 { return chosen.gain(o.total, p.gains(o)) }
+	in, model := newIntervals(examples, expected), r.fitAgeing(origin, horizon, opt.Offset, opt.Seed)
+	logUnit := math.Log(max(1, r.clock.Year()))
+	nodes := make([]Node, len(r.ids))
+	err := parallel.Range(ctx, len(nodes), 1024, func(_, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			profile := model.profile(i, fitted, horizon)
+			o := r.outlook(i, origin, fitted, profile.near)
+			gain := expected(&o)
+			low, high := in.gains(&o, gain)
+			// Past the fitted horizon, growth goes on as the ageing curve has it: for
+			// the low end not at all, and for the high end at least undiminished.
+			if fitted < horizon {
+				stretch := min((profile.far+1e-9)/(profile.near+1e-9), 4*horizon/fitted)
+				gain, high = gain*stretch, math.Ceil(max(high, gain)*max(stretch, horizon/fitted))
+			}
+			total := o.total + math.Round(gain)
+			nodes[i] = Node{r.ids[i], o.total, total, o.total + low, o.total + high, profile.lambda, profile.mu - logUnit, profile.sigma, max(total, o.total+profile.ultimate)}
+		}
+	})
+	result.Offset, result.Nodes = model.offset, sorted(nodes, func(n *Node) float64 { return n.Forecast })
+	return err
+}
+
+func sorted(nodes []Node, falling func(*Node) float64) []Node {
+	ordered := make([]Node, len(nodes))
+	for j, i := range radix.Order(len(nodes), func(i uint32) uint64 { return radix.FloatKey(-falling(&nodes[i])) }) {
+		ordered[j] = nodes[i]
+	}
+	return ordered
+}

@@ -1,0 +1,166 @@
+package forecast
+
+import (
+	"errors"
+	"math"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/graphio"
+	"github.com/accrete/accrete/internal/fault"
+	"github.com/accrete/accrete/internal/parallel"
+	"github.com/accrete/accrete/internal/testenv"
+	"github.com/accrete/accrete/model"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func build(t *testing.T, b graph.Builder, events []graph.Event) *graph.Network {
+	var batch graph.Batch
+	for _, e := range events {
+		batch.From, batch.To, batch.Time = append(batch.From, e.From), append(batch.To, e.To), append(batch.Time, e.Time)
+	}
+	b.Add(batch)
+	return must(b.Build(t.Context()))
+}
+
+func TestChangingDataAfterTheOriginChangesNoForecast(t *testing.T) {
+	const origin = 1200.0
+	grown := &model.Mixed{Links: 4, Gamma: 1, Offset: 2, HalfLife: 300, Extra: 1}
+	for _, directed := range []bool{true, false} {
+		events := must(model.Grow(t.Context(), grown, model.Options{Nodes: 2000, Directed: directed, Times: true})).History.Events()
+		var past, altered []graph.Event
+		r := rand.New(rand.NewPCG(1, 1))
+		for _, e := range events {
+			if e.Time <= origin {
+				past = append(past, e)
+			} else {
+				e = graph.Event{From: r.Uint32N(3000), To: r.Uint32N(50), Time: origin + r.Float64()}
+			}
+			altered = append(altered, e)
+		}
+		forecast := func(events []graph.Event, threads int) *Result {
+			net := build(t, graph.Builder{Directed: directed}, events)
+			return must(Links(parallel.WithWorkers(t.Context(), threads), net, Options{Horizon: must(graph.ParseSpan("300")), Origin: new(origin)}))
+		}
+		want := forecast(past, 1)
+		if want.Backtest == nil {
+			t.Fatal("no forecast was made")
+		}
+		for _, events := range [][]graph.Event{events, altered} {
+			if diff := cmp.Diff(want, forecast(events, 3), cmpopts.EquateNaNs()); diff != "" {
+				t.Errorf("directed %v: %s", directed, diff)
+			}
+		}
+	}
+}
+
+// careers draws papers from the ageing model itself, each cited by nodes of no interest.
+func careers(t *testing.T, papers int) (net *graph.Network, lambdas, mus []float64) {
+	const offset, sigma, end = 10, 1, 30
+	r := rand.New(rand.NewPCG(2, 2))
+	b := graph.Builder{Nodes: papers + 1, Directed: true, Weighting: graph.Count, Births: make([]float64, papers+1)}
+	var events []graph.Event
+	for u := range papers {
+		lambda, mu := distuv.Gamma{Alpha: 4, Beta: 3, Src: r}.Rand(), 0.7+0.5*r.NormFloat64()
+		lambdas, mus, b.Births[u] = append(lambdas, lambda), append(mus, mu), 20*r.Float64()
+		for spent, links := 0.0, 0.0; ; links++ {
+			if spent += r.ExpFloat64() / (lambda * (links + offset)); spent >= 1 {
+				break
+			}
+			if when := b.Births[u] + math.Exp(mu+sigma*distuv.UnitNormal.Quantile(spent)); when < end {
+				events = append(events, graph.Event{From: uint32(papers), To: uint32(u), Time: when})
+			}
+		}
+	}
+	return build(t, b, events), lambdas, mus
+}
+
+func TestAgeingModelRecoversEachNodesParameters(t *testing.T) {
+	const papers = 800
+	net, lambdas, mus := careers(t, papers)
+	result := must(Links(t.Context(), net, Options{Horizon: must(graph.ParseSpan("5"))}))
+	gotLambdas, gotMus, sigma := make([]float64, papers+1), make([]float64, papers+1), 0.0
+	for _, n := range result.Nodes {
+		gotLambdas[n.Node], gotMus[n.Node], sigma = n.Lambda, n.Mu, sigma+n.Sigma/papers
+		if !(n.Current <= n.Low && n.Low <= n.Forecast && n.Forecast <= n.High && n.Forecast <= n.Ultimate) {
+			t.Fatalf("out of order: %+v", n)
+		}
+	}
+	byLambda, byMu := stat.Correlation(lambdas, gotLambdas[:papers], nil), stat.Correlation(mus, gotMus[:papers], nil)
+	if byLambda < 0.85 || byMu < 0.7 || math.Abs(sigma-1) > 0.1 || math.Abs(math.Log(result.Offset/10)) > 0.5 {
+		t.Errorf("λ correlates at %v and μ at %v; mean σ is %v, want 1; m is %v, want 10", byLambda, byMu, sigma, result.Offset)
+	}
+}
+
+func TestBaselinesByHand(t *testing.T) {
+	// Node 0 gains a link at each of the times 1 to 12, and node 1 arrives at 11.
+	events := []graph.Event{{From: 30, To: 1, Time: 12}}
+	for i := range uint32(12) {
+		events = append(events, graph.Event{From: i + 2, To: 0, Time: float64(i + 1)})
+	}
+	births := make([]float64, 31)
+	births[1] = 11
+	r := newRecord(build(t, graph.Builder{Directed: true, Births: births}, events).History, false, 12)
+	if o := r.outlook(0, 12, 9, 0); o.total != 12 || o.recent != 3 || o.rate != 9 {
+		t.Errorf("got %+v, want 12 links, 3 in the last 3 steps, and so 9 in the next 9", o)
+	}
+	if o := r.outlook(30, 12, 9, 0); o.total != 1 || o.rate != 6 || !o.young {
+		t.Errorf("got %+v, want 1 link in 1.5 steps, and so 6 in the next 9", o)
+	}
+	halved := []example{{outlook{total: 5, rate: 8}, 4}, {outlook{total: 50, rate: 20}, 10}}
+	if got := fitDamping(halved); math.Abs(got-0.5) > 0.002 {
+		t.Errorf("damping is %v, want 0.5", got)
+	}
+}
+
+func TestHepThFromTheEndOf1999(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads a large network")
+	}
+	opt := graphio.Options{NodeTimes: testenv.Data(t, "temporal/hep-th-citations/dates.txt")}
+	net := must(graphio.ReadFile(t.Context(), testenv.Data(t, "temporal/hep-th-citations/edges.txt.gz"), opt))
+	newYear := func(year int) float64 { return float64(time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC).Unix()) }
+	result := must(Links(t.Context(), net, Options{Horizon: must(graph.ParseSpan("3y")), Origin: new(newYear(2000) - 1)}))
+	truth := make([]float64, net.Graph.Nodes())
+	for _, e := range net.History.FirstLinks() {
+		if e.Time < newYear(2003) {
+			truth[e.To]++
+		}
+	}
+	var losses, held []float64
+	for _, n := range result.Nodes {
+		if born := net.History.Births()[n.Node]; born >= newYear(1997) && born < newYear(1998) {
+			losses, held = append(losses, math.Abs(math.Log((1+n.Forecast)/(1+truth[n.Node])))), append(held, 0)
+			if n.Low <= truth[n.Node] && truth[n.Node] <= n.High {
+				held[len(held)-1] = 1
+			}
+		}
+	}
+	if loss, coverage := stat.Mean(losses, nil), stat.Mean(held, nil); !(loss <= 0.28 && coverage >= 0.85 && coverage <= 0.95) {
+		t.Errorf("the papers of 1997 have an error of %v and a coverage of %v, want at most 0.28, and 0.85 to 0.95", loss, coverage)
+	}
+}
+
+func TestAShortHistoryCannotTellAndAShortHorizonIsRefused(t *testing.T) {
+	net := must(graphio.ReadFile(t.Context(), testenv.Case("konect-timestamps.tsv"), graphio.Options{}))
+	result := must(Links(t.Context(), net, Options{}))
+	if result.Backtest != nil || result.Nodes[0].Current != 3 || !math.IsNaN(result.Nodes[0].Forecast) {
+		t.Errorf("got %+v, want the present totals and no forecast", result)
+	}
+	if _, err := Links(t.Context(), net, Options{Horizon: must(graph.ParseSpan("3"))}); !errors.Is(err, fault.ErrOption) {
+		t.Errorf("a horizon of 3 seconds gave %v, want an error about the options", err)
+	}
+}

@@ -1,0 +1,129 @@
+package forecast
+
+import (
+	"math"
+	"sort"
+
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/memory"
+	"github.com/accrete/accrete/internal/radix"
+	"github.com/accrete/accrete/internal/random"
+)
+
+// A record is a history up to the origin, by node. Nodes are numbered in order
+// of arrival, so nothing later can change a number.
+type record struct {
+	clock          graph.Clock
+	ids            []uint32 // in the graph
+	born           []float64
+	received, made lists
+	events         []graph.Event
+	tick           float64 // the least gap between two times of links
+	forward        int     // links dated before their targets arrived
+}
+
+// lists holds each node's times, ascending.
+type lists struct {
+	first []uint32
+	times []float64
+}
+
+// upTo returns the times of node i that are no later than t.
+func (l *lists) upTo(i int, t float64) []float64 {
+	times := l.times[l.first[i]:l.first[i+1]]
+	return times[:sort.Search(len(times), func(j int) bool { return times[j] > t })]
+}
+
+func newRecord(h *graph.History, repeats bool, origin float64) *record {
+	events := h.Events()
+	if !repeats {
+		events = h.FirstLinks()
+	}
+	r := &record{clock: h.Clock(), tick: math.Inf(1)}
+	r.events = events[:sort.Search(len(events), func(i int) bool { return events[i].Time > origin })]
+	arrivals := h.Arrivals()
+	rank := memory.Make[uint32](len(arrivals))
+	for i, u := range radix.Order(len(arrivals), func(u uint32) uint64 { return radix.FloatKey(arrivals[u]) }) {
+		if rank[u] = uint32(i); arrivals[u] <= origin {
+			r.ids, r.born = append(r.ids, u), append(r.born, arrivals[u])
+		}
+	}
+	for i, e := range r.events {
+		if i > 0 && e.Time > r.events[i-1].Time {
+			r.tick = min(r.tick, e.Time-r.events[i-1].Time)
+		}
+		if arrivals[e.To] > e.Time || !h.Directed() && arrivals[e.From] > e.Time {
+			r.forward++
+		}
+	}
+	r.received = r.list(rank, !h.Directed(), true)
+	r.made = r.list(rank, h.Directed(), false)
+	return r
+}
+
+// list gathers the times of the links at their sources, their targets or both.
+func (r *record) list(rank []uint32, sources, targets bool) lists {
+	each := func(visit func(node uint32, t float64)) {
+		for _, e := range r.events {
+			if u := rank[e.From]; sources && int(u) < len(r.born) {
+				visit(u, e.Time)
+			}
+			if u := rank[e.To]; targets && int(u) < len(r.born) {
+				visit(u, e.Time)
+			}
+		}
+	}
+	first := memory.Make[uint32](len(r.born) + 2)
+	each(func(node uint32, _ float64) { first[node+2]++ })
+	for i := range len(first) - 1 {
+		first[i+1] += first[i]
+	}
+	times := memory.Make[float64](int(first[len(first)-1]))
+	each(func(node uint32, t float64) {
+		times[first[node+1]] = t
+		first[node+1]++
+	})
+	return lists{first, times}
+}
+
+// present returns the number of nodes that had arrived by t.
+func (r *record) present(t float64) int {
+	return sort.Search(len(r.born), func(i int) bool { return r.born[i] > t })
+}
+
+// sample returns about most of the nodes present at t, drawn without regard to their links.
+func (r *record) sample(t float64, most int, seed uint64) []int {
+	var nodes []int
+	stream, present := random.New(seed), r.present(t)
+	for i := range present {
+		if stream.Below(uint64(present)) < uint64(most) {
+			nodes = append(nodes, i)
+		}
+	}
+	return nodes
+}
+
+// reach returns the longest horizon, up to the wanted one, that fits the given
+// number of times between the origin and the time when a share of the links up
+// to it had been made. It is 0 if none does.
+func (r *record) reach(origin, wanted, times, share float64) float64 {
+	const fewestLinks = 20
+	links := sort.Search(len(r.events), func(i int) bool { return r.events[i].Time > origin })
+	enough := max(fewestLinks, int(share*float64(links)))
+	if enough >= links {
+		return 0
+	}
+	if room := (origin - r.events[enough].Time) / times; room < wanted {
+		return r.whole(room)
+	}
+	return wanted
+}
+
+// whole rounds a length down to whole ticks, so that a window over yearly dates holds whole years.
+func (r *record) whole(length float64) float64 { return math.Floor(length/r.tick+1e-6) * r.tick }
+
+// window returns how far back the recent rate looks: a third of the horizon, but
+// a year if the horizon is that long, and at least a tick.
+func (r *record) window(horizon float64) float64 {
+	return max(r.tick, r.whole(min(horizon, max(horizon/3, r.clock.Year()))))
+}
