@@ -1,0 +1,205 @@
+// Package history says why the links of a dated network went where they went.
+//
+// It takes who linked and when as given, and models the choice of target. Links
+// that share a time never see each other, so the order of rows cannot matter.
+// An [Analysis] answers each question from fits that it keeps.
+package history
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/parallel"
+	"github.com/accrete/accrete/internal/spell"
+	"github.com/accrete/accrete/internal/words"
+)
+
+// Options configures an [Analysis].
+type Options struct {
+	Seed uint64 // for samples of large histories, orders of tied links and regrown networks
+}
+
+// An Analysis is one history and the models fitted to it so far. It is not safe
+// for concurrent use.
+type Analysis struct {
+	net   *graph.Network
+	seed  uint64
+	tl    *spell.Timeline
+	whole *family
+}
+
+// New prepares the history of net, or returns an error that says how to supply
+// one. Growth is about the first link of each pair, or about every event if net
+// has [graph.Count] weights.
+func New(net *graph.Network, opt Options) (*Analysis, error) {
+	h, err := net.NeedHistory()
+	if err != nil {
+		return nil, err
+	}
+	tl := spell.NewTimeline(h, net.Graph.Weighting() == graph.Count)
+	return &Analysis{net: net, seed: opt.Seed, tl: tl, whole: newFamily(tl, tl.Steps(), nil, opt.Seed)}, nil
+}
+
+// Limits on what one fit takes in. Past the upper ones it scores the links to a random share of the nodes.
+const (
+	fewestChoices = 50
+	mostChoices   = 750_000
+	mostTargets   = 150_000
+)
+
+// A family is the models of every form on the same choices.
+type family struct {
+	*spell.Sample
+	share  float64
+	scored []bool
+	models map[spell.Form]*spell.Model
+}
+
+func newFamily(tl *spell.Timeline, steps int, scored []bool, seed uint64) *family {
+	choices := tl.Choices
+	if scored != nil {
+		choices = countTrue(scored)
+	}
+	share := min(1, mostChoices/float64(choices+1), mostTargets/float64(tl.Nodes()+1))
+	scope := spell.Scope{Steps: steps, Scored: scored, Share: share, Seed: seed}
+	return &family{spell.NewSample(tl, scope), share, scored, map[spell.Form]*spell.Model{}}
+}
+
+func countTrue(flags []bool) (n int) {
+	for _, flag := range flags {
+		if flag {
+			n++
+		}
+	}
+	return n
+}
+
+func (f *family) tooSmall() bool { return f.Choices() < fewestChoices }
+
+// best returns the form with the highest score, fitting those that are new.
+func (f *family) best(ctx context.Context, forms []spell.Form) (*spell.Model, error) {
+	missing := slices.DeleteFunc(slices.Clone(forms), func(form spell.Form) bool { return f.models[form] != nil })
+	slices.Reverse(missing) // the slowest first
+	fitted := make([]*spell.Model, len(missing))
+	task := parallel.Begin(ctx, "fitting the choice of targets", int64(len(missing)))
+	defer task.End()
+	err := parallel.For(ctx, len(missing), func(_, i int) (err error) {
+		defer task.Add(1)
+		fitted[i], err = f.Fit(ctx, missing[i])
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, m := range fitted {
+		f.models[m.Form] = m
+	}
+	return f.models[slices.MaxFunc(forms, func(a, b spell.Form) int { return cmp.Compare(f.models[a].Score(), f.models[b].Score()) })], nil
+}
+
+// Mechanisms that may act, as a set.
+type mechanisms uint8
+
+const (
+	degree mechanisms = 1 << iota
+	fitness
+	ageing
+	friends
+	copying
+
+	local = friends | copying
+)
+
+var mechanismNames = []string{"degree", "fitness", "ageing", "friends", "copying"}
+
+func (set mechanisms) has(any mechanisms) bool { return set&any != 0 }
+
+func (set mechanisms) names() []string {
+	names := []string{}
+	for i, name := range mechanismNames {
+		if set.has(1 << i) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// forms returns the shapes that the weights of a set of mechanisms can take.
+func (set mechanisms) forms() []spell.Form {
+	form := spell.Form{Flat: !set.has(degree), Fitness: set.has(fitness)}
+	if !set.has(ageing) {
+		return []spell.Form{form}
+	}
+	exponential, curve := form, form
+	exponential.Ageing, curve.Ageing = spell.Exponential, spell.Curve
+	return []spell.Form{exponential, curve}
+}
+
+func mechanismsOf(form spell.Form) (set mechanisms) {
+	for mechanism, acts := range map[mechanisms]bool{degree: !form.Flat, fitness: form.Fitness, ageing: form.Ageing != spell.Ageless} {
+		if acts {
+			set |= mechanism
+		}
+	}
+	return set
+}
+
+// The four models that every kernel is shown under.
+var fourModels = []mechanisms{degree, degree | ageing, degree | fitness, degree | fitness | ageing}
+
+func formsOf(sets ...mechanisms) (forms []spell.Form) {
+	for _, set := range sets {
+		forms = append(forms, set.forms()...)
+	}
+	return forms
+}
+
+// A Basis says which links a result rests on.
+type Basis struct {
+	// Choices is the number of links scored. An undirected link between two old nodes is two.
+	Choices int     `json:"choices"`
+	Steps   int     `json:"steps"`        // distinct times
+	Share   float64 `json:"target_share"` // of the nodes, whose incoming links were fitted
+	Unseen  int     `json:"unseen"`       // links to nodes that arrived at the same time
+	Forward int     `json:"forward"`      // links that predate one of their ends
+	Undated int     `json:"undated"`
+
+	Remarks []string `json:"remarks,omitempty"`
+}
+
+func (a *Analysis) basis() Basis {
+	const coarse, manyUnseen = 0.15, 0.05
+	tl, h := a.tl, a.net.History
+	b := Basis{Choices: a.whole.Choices(), Steps: tl.Steps(), Share: a.whole.share, Unseen: tl.Unseen, Forward: tl.Forward, Undated: h.Undated()}
+	say := func(when bool, format string, args ...any) {
+		if when {
+			b.Remarks = append(b.Remarks, fmt.Sprintf(format, args...))
+		}
+	}
+	largest := 0
+	for t := range tl.Steps() {
+		largest = max(largest, len(tl.Step(t)))
+	}
+	say(b.Share < 1, "The models were fitted to the links received by a random %s of the nodes.", words.Percent(b.Share))
+	say(b.Forward > 0, "%s", forwardRemark(tl))
+	say(b.Undated > 0, "Set aside %s.", words.Count(b.Undated, "undated link"))
+	say(b.Unseen > 0, "Counted in degrees but not scored: %s to nodes that arrived at the same time.", words.Count(b.Unseen, "link"))
+	say(len(h.Removals()) > 0, "Ignored %s: degree counts the links gained.", words.Count(len(h.Removals()), "removal"))
+	say(h.Births() == nil && tl.Directed && float64(b.Unseen) > manyUnseen*float64(tl.Nodes()),
+		"Nodes are first seen at their first link, so the appeal of a node without links is unreliable; --node-times gives true arrivals.")
+	say(!a.whole.tooSmall() && float64(largest) > coarse*float64(len(tl.Arcs)),
+		"Times are coarse: %s of the links share one, and growth within it can pass for fitness.", words.Percent(float64(largest)/float64(len(tl.Arcs))))
+	return b
+}
+
+// tooFew is the reason that a small history gives no answer.
+func (b Basis) tooFew() string {
+	return fmt.Sprintf("it takes %d links to nodes that were already there, and this history has %d", fewestChoices, b.Choices)
+}
+
+func forwardRemark(tl *spell.Timeline) string {
+	return fmt.Sprintf("Set aside %s pointing forward in time.", words.Count(tl.Forward, "link"))
+}

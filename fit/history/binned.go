@@ -1,0 +1,258 @@
+package history
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/accrete/accrete/internal/spell"
+	"github.com/accrete/accrete/internal/words"
+)
+
+// A KernelRow is the kernel in one bin of degree, on the scale of the fitted
+// curve. A bin that gained no links has only an upper bound.
+type KernelRow struct {
+	K      int     `json:"k"`
+	KMax   int     `json:"k_max"`
+	Links  int     `json:"links"`
+	Fitted float64 `json:"fitted"` // (k + offset)^gamma at the middle of the bin
+
+	// Likelihood, with its 95% interval, holds fitness and ageing as in the best model.
+	Likelihood float64 `json:"likelihood"`
+	Low        float64 `json:"low"`
+	High       float64 `json:"high"`
+
+	// The classic estimates know nothing of fitness or ageing.
+	Newman float64 `json:"newman"`
+	Jeong  float64 `json:"jeong"`
+}
+
+// A Slope is the exponent of a binned kernel: the slope of its logarithm on
+// ln(k + offset), with bins weighted by their links, and a 95% interval.
+type Slope struct {
+	Method    string  `json:"method"`
+	Gamma     float64 `json:"gamma"`
+	GammaLow  float64 `json:"gamma_low"`
+	GammaHigh float64 `json:"gamma_high"`
+}
+
+// degreeBins are single degrees at first, and then 30% wider each.
+type degreeBins struct {
+	starts []int // with one past the last
+	of     []uint8
+}
+
+func newDegreeBins(tl *spell.Timeline) degreeBins {
+	degrees := make([]uint32, tl.Nodes())
+	for _, a := range tl.Arcs {
+		degrees[a.To]++
+	}
+	bins := degreeBins{starts: []int{0}}
+	for most := int(slices.Max(degrees)); len(bins.of) <= most; {
+		next := max(len(bins.of)+1, len(bins.of)*13/10)
+		bins.of = append(bins.of, slices.Repeat([]uint8{uint8(len(bins.starts) - 1)}, next-len(bins.of))...)
+		bins.starts = append(bins.starts, next)
+	}
+	return bins
+}
+
+func (b degreeBins) count() int { return len(b.starts) - 1 }
+
+// middle returns the degree that stands for a bin.
+func (b degreeBins) middle(bin int) float64 {
+	return math.Sqrt(float64(b.starts[bin]) * float64(b.starts[bin+1]-1))
+}
+
+// A tally is a binned kernel, links over exposure, with NaN where no node was on offer.
+type tally struct{ links, levels []float64 }
+
+func ratios(numerators, denominators []float64) []float64 {
+	levels := make([]float64, len(numerators))
+	for i := range levels {
+		levels[i] = numerators[i] / denominators[i]
+	}
+	return levels
+}
+
+func binnedKernel(ctx context.Context, tl *spell.Timeline, m *spell.Model) ([]KernelRow, []Slope, error) {
+	bins := newDegreeBins(tl)
+	links, exposure, err := m.Binned(ctx, bins.count(), func(k int) int { return int(bins.of[k]) })
+	if err != nil {
+		return nil, nil, err
+	}
+	likelihood, byNewman, byJeong := tally{links, ratios(links, exposure)}, newman(tl, bins), jeong(tl, bins)
+	logs := make([]float64, bins.count())
+	for bin := range logs {
+		logs[bin] = math.Log(max(bins.middle(bin), float64(tl.Least)) + m.Offset)
+	}
+	slopes := []Slope{likelihood.slope("likelihood", logs), byNewman.slope("newman", logs), byJeong.slope("jeong", logs)}
+	byNewman.align(logs, m.Gamma)
+	byJeong.align(logs, m.Gamma)
+	var rows []KernelRow
+	for bin, exposed := range exposure {
+		if low, high := poissonBounds(links[bin]); exposed > 0 {
+			rows = append(rows, KernelRow{
+				K: bins.starts[bin], KMax: bins.starts[bin+1] - 1, Links: int(links[bin]), Fitted: math.Exp(m.Gamma * logs[bin]),
+				Likelihood: likelihood.levels[bin], Low: low / exposed, High: high / exposed, Newman: byNewman.levels[bin], Jeong: byJeong.levels[bin],
+			})
+		}
+	}
+	return rows, slopes, nil
+}
+
+// poissonBounds returns the exact 95% interval of a Poisson mean.
+func poissonBounds(count float64) (low, high float64) {
+	if count > 0 {
+		low = distuv.Gamma{Alpha: count, Beta: 1}.Quantile(0.025)
+	}
+	return low, distuv.Gamma{Alpha: count + 1, Beta: 1}.Quantile(0.975)
+}
+
+// points returns the log levels of the bins that gained links, with their logs and links.
+func (t tally) points(logs []float64) (x, y, weights []float64) {
+	for bin, links := range t.links {
+		if links > 0 {
+			x, y, weights = append(x, logs[bin]), append(y, math.Log(t.levels[bin])), append(weights, links)
+		}
+	}
+	return x, y, weights
+}
+
+func (t tally) slope(method string, logs []float64) Slope {
+	x, y, weights := t.points(logs)
+	if len(x) < 3 {
+		return Slope{method, math.NaN(), math.NaN(), math.NaN()}
+	}
+	intercept, slope := stat.LinearRegression(x, y, weights, false)
+	mean, spread, misfit := stat.Mean(x, weights), 0.0, 0.0
+	for i, weight := range weights {
+		residual := y[i] - intercept - slope*x[i]
+		spread, misfit = spread+weight*(x[i]-mean)*(x[i]-mean), misfit+weight*residual*residual
+	}
+	// A log level has variance 1/links, or more if the bins stray from the line.
+	margin := z95 * math.Sqrt(max(1, misfit/float64(len(x)-2))/spread)
+	return Slope{method, slope, slope - margin, slope + margin}
+}
+
+const z95 = 1.959964
+
+// align scales the levels, which are known up to a factor, to lie about the fitted curve.
+func (t tally) align(logs []float64, gamma float64) {
+	x, y, weights := t.points(logs)
+	scale := math.Exp(gamma*stat.Mean(x, weights) - stat.Mean(y, weights))
+	for bin := range t.levels {
+		t.levels[bin] *= scale
+	}
+}
+
+// newman is Newman's (2001) estimate as Pham et al. (2015) corrected it: a link
+// counts for the nodes on offer over those in its bin, and the sum is divided by
+// the links made while that bin had any node.
+func newman(tl *spell.Timeline, bins degreeBins) tally {
+	n := bins.count()
+	links, sums, offered := make([]float64, n), make([]float64, n), make([]float64, n)
+	members, degrees, made := make([]int, n), make([]uint32, tl.Nodes()), 0.0
+	move := func(v uint32, by int) {
+		bin := bins.of[degrees[v]]
+		if members[bin] += by; members[bin] == max(by, 0) { // filled or emptied
+			offered[bin] -= float64(by) * made
+		}
+	}
+	open := uint32(0)
+	for t := range tl.Steps() {
+		for ; open < tl.Open[t]; open++ {
+			move(open, 1)
+		}
+		for _, a := range tl.Step(t) {
+			if bin := bins.of[degrees[a.To]]; a.To < open {
+				links[bin]++
+				sums[bin] += float64(open) / float64(members[bin])
+				made++
+			}
+		}
+		for _, a := range tl.Step(t) {
+			if a.To >= open {
+				degrees[a.To]++
+				continue
+			}
+			move(a.To, -1)
+			degrees[a.To]++
+			move(a.To, 1)
+		}
+	}
+	for v := range open {
+		move(v, -1)
+	}
+	return tally{links, ratios(sums, offered)}
+}
+
+// jeong is the estimate of Jeong, Néda and Barabási (2003): degrees are frozen
+// three quarters through the history, and each bin's later links are divided by its nodes.
+func jeong(tl *spell.Timeline, bins degreeBins) tally {
+	cut, degrees := tl.Cut(0.75), make([]uint32, tl.Nodes())
+	for _, a := range tl.Arcs[:tl.First[cut]] {
+		degrees[a.To]++
+	}
+	links, members := make([]float64, bins.count()), make([]float64, bins.count())
+	if cut == tl.Steps() {
+		return tally{links, ratios(links, members)}
+	}
+	for _, k := range degrees[:tl.Open[cut]] {
+		members[bins.of[k]]++
+	}
+	for _, a := range tl.Arcs[tl.First[cut]:] {
+		if a.To < tl.Open[cut] {
+			links[bins.of[degrees[a.To]]]++
+		}
+	}
+	return tally{links, ratios(links, members)}
+}
+
+// A Rule is a kernel with nothing to fit, and the log of the chance that it gives
+// to all choices, each drawn on its own from the network as it stood before its time.
+type Rule struct {
+	Rule          string  `json:"rule"`
+	Likelihood    float64 `json:"likelihood"` // 0 on all but the smallest histories
+	LogLikelihood float64 `json:"log_likelihood"`
+	Impossible    int     `json:"impossible"` // the choices that it cannot explain
+
+	Notes map[string]string `json:"notes,omitempty"`
+}
+
+func simpleRules(tl *spell.Timeline) []Rule {
+	rules := []Rule{{Rule: "uniform"}, {Rule: "k + 1"}, {Rule: "k"}}
+	uniform, shifted, bare := &rules[0], &rules[1], &rules[2]
+	degrees, total, open := make([]uint32, tl.Nodes()), 0.0, uint32(0)
+	for t := range tl.Steps() {
+		for ; open < tl.Open[t]; open++ {
+			total += float64(degrees[open])
+		}
+		for _, a := range tl.Step(t) {
+			if a.To >= open {
+				continue
+			}
+			k := float64(degrees[a.To])
+			uniform.LogLikelihood -= math.Log(float64(open))
+			shifted.LogLikelihood += math.Log((k + 1) / (total + float64(open)))
+			if bare.LogLikelihood += math.Log(k / max(total, 1)); k == 0 {
+				bare.Impossible++
+			}
+		}
+		for _, a := range tl.Step(t) {
+			if degrees[a.To]++; a.To < open {
+				total++
+			}
+		}
+	}
+	for i := range rules {
+		rules[i].Likelihood = math.Exp(rules[i].LogLikelihood)
+	}
+	if bare.Impossible > 0 {
+		bare.Notes = map[string]string{"log_likelihood": fmt.Sprintf("degree alone cannot explain a node's first link, and %s went to nodes that had none", words.Count(bare.Impossible, "link"))}
+	}
+	return rules
+}

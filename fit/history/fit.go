@@ -1,0 +1,258 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/accrete/accrete/fit"
+	"github.com/accrete/accrete/internal/choice"
+	"github.com/accrete/accrete/internal/spell"
+	"github.com/accrete/accrete/internal/words"
+)
+
+// A Fit says which mechanisms sent links where they went.
+type Fit struct {
+	// Mechanisms is those that the data support, out of degree, fitness, ageing,
+	// friends and copying. If Reason is set, the history could not tell.
+	Mechanisms []string `json:"mechanisms"`
+	Reason     string   `json:"reason,omitempty"`
+
+	Nearest   string           `json:"nearest"`   // the simplest named model that has those mechanisms
+	Plausible []string         `json:"plausible"` // Nearest, if its twins pass the check
+	Misses    []fit.Comparison `json:"misses"`
+
+	Contributions []Contribution `json:"contributions"`
+	Models        []ModelScore   `json:"models"` // the winner, its neighbours and uniform choice
+	Parameters    *Parameters    `json:"parameters,omitempty"`
+
+	HeldOut      int     `json:"held_out"` // links
+	HeldOutFrom  string  `json:"held_out_from"`
+	SourcesShare float64 `json:"sources_share"` // of the turns of linking nodes that were scored
+
+	Check        *fit.Check `json:"check,omitempty"`
+	CheckedUntil string     `json:"checked_until,omitempty"` // if only the start of the history was regrown
+	Basis        Basis      `json:"basis"`
+	Twin         *Twin      `json:"twin,omitempty"`
+
+	tl *spell.Timeline
+}
+
+// A Contribution is what one mechanism adds to the other supported ones, in nats per held-out link.
+type Contribution struct {
+	Mechanism     string  `json:"mechanism"`
+	Supported     bool    `json:"supported"`
+	Gain          float64 `json:"gain"`
+	StandardError float64 `json:"standard_error"`
+}
+
+// A ModelScore is how far a set of mechanisms beats uniform choice, in nats per held-out link.
+type ModelScore struct {
+	Model string  `json:"model"`
+	Gain  float64 `json:"gain"`
+	// Behind is its distance from the winner, with the standard error of that.
+	Behind        float64 `json:"behind"`
+	StandardError float64 `json:"standard_error"`
+}
+
+// Parameters are those of the supported mechanisms, with 95% intervals. Beside
+// friends or copying, the others describe only the links that were no walk.
+type Parameters struct {
+	Gamma           *fit.Estimate `json:"gamma,omitempty"`
+	Offset          *fit.Estimate `json:"offset,omitempty"`
+	FitnessVariance *fit.Estimate `json:"fitness_variance,omitempty"`
+	Ageing          *Ageing       `json:"ageing,omitempty"`
+
+	// The shares of the links for which that walk had somewhere to go.
+	Closure *fit.Estimate `json:"closure,omitempty"`
+	Copy    *fit.Estimate `json:"copy,omitempty"`
+}
+
+// Mechanisms compares the mechanisms link by link. Each set is fitted to the first
+// 80% of the links and scored on the rest, and a mechanism is supported if the
+// best set is clearly worse without it. It leaves out the check by regrowing, which [Analysis.Fit] adds.
+func (a *Analysis) Mechanisms(ctx context.Context) (*Fit, error) {
+	f := &Fit{Mechanisms: []string{}, Basis: a.basis(), tl: a.tl}
+	if a.tl.Repeats { // a walk never repeats a link
+		f.tl = spell.NewTimeline(a.net.History, false)
+		f.Basis.Remarks = append(f.Basis.Remarks, "Mechanisms are compared on the first link of each pair.")
+	}
+	c, err := newContest(ctx, f.tl, a.seed)
+	if err != nil {
+		return nil, err
+	}
+	if c == nil {
+		f.Reason = fmt.Sprintf("it takes %d links to existing nodes to fit on, and %d later ones to test on", fewestChoices, fewestHeldOut)
+		return f, nil
+	}
+	f.HeldOut, f.HeldOutFrom, f.SourcesShare = c.heldOut.Links, a.net.History.Clock().Format(f.tl.Times[c.cut]), c.turns.Share
+	if f.SourcesShare < 1 {
+		f.Basis.Remarks = append(f.Basis.Remarks, fmt.Sprintf("Mechanisms were compared on the links of a random %s of the linking nodes.", words.Percent(f.SourcesShare)))
+	}
+	if c.turns.TooTied > 0 {
+		f.Basis.Remarks = append(f.Basis.Remarks, fmt.Sprintf("The comparison leaves out %s from nodes that made over %d at one time.", words.Count(c.turns.TooTied, "link"), choice.MostTied))
+	}
+	winner, err := c.winner(ctx)
+	if err != nil {
+		return nil, err
+	}
+	f.Mechanisms = winner.names()
+	if err := f.score(ctx, c, winner); err != nil {
+		return nil, err
+	}
+	return f, a.parameters(ctx, f, c, winner)
+}
+
+func (f *Fit) score(ctx context.Context, c *contest, winner mechanisms) error {
+	overall, err := c.gain(ctx, winner, 0)
+	if err != nil {
+		return err
+	}
+	f.Models = []ModelScore{{Model: winner.String(), Gain: overall.value}}
+	for i, name := range mechanismNames {
+		mechanism := mechanisms(1 << i)
+		g, err := c.gain(ctx, winner|mechanism, winner&^mechanism)
+		if err != nil {
+			return err
+		}
+		f.Contributions = append(f.Contributions, Contribution{name, winner.has(mechanism), g.value, g.standardError})
+		if !winner.has(mechanism) {
+			g.value = -g.value
+		}
+		if other := winner ^ mechanism; other != 0 {
+			f.Models = append(f.Models, ModelScore{other.String(), overall.value - g.value, g.value, g.standardError})
+		}
+	}
+	if winner != 0 {
+		f.Models = append(f.Models, ModelScore{mechanisms(0).String(), 0, overall.value, overall.standardError})
+	}
+	return nil
+}
+
+// parameters refits the winner's weights to the whole history.
+func (a *Analysis) parameters(ctx context.Context, f *Fit, c *contest, winner mechanisms) error {
+	whole := a.whole
+	if scored := c.familyOf(winner).scored; scored != nil || f.tl != a.tl {
+		whole = newFamily(f.tl, f.tl.Steps(), scored, a.seed)
+	}
+	m, err := whole.best(ctx, winner.forms())
+	if err != nil {
+		return err
+	}
+	p, e := new(Parameters), c.entries[winner]
+	if winner.has(degree) {
+		bounds, err := intervals(ctx, wantedInterval{m, spell.Gamma}, wantedInterval{m, spell.Offset})
+		if err != nil {
+			return err
+		}
+		p.Gamma, p.Offset = &bounds[0], &bounds[1]
+	}
+	if p.FitnessVariance, p.Ageing, err = a.factors(ctx, m); err != nil {
+		return err
+	}
+	share := func(mechanism mechanisms) *fit.Estimate {
+		if !winner.has(mechanism) {
+			return nil
+		}
+		value, margin := e.Walks[walkOf[mechanism]], z95*e.shareErrors[walkOf[mechanism]]
+		return &fit.Estimate{Value: value, Low: max(0, value-margin), High: min(1, value+margin)}
+	}
+	p.Closure, p.Copy = share(friends), share(copying)
+	f.Parameters, f.Nearest, f.Twin = p, nearest(winner, p, f.tl.Directed), newTwin(f.tl, a.net.History.Clock(), m, e.Shares)
+	return nil
+}
+
+// nearest names the simplest model that has the winner's mechanisms.
+func nearest(winner mechanisms, p *Parameters, directed bool) string {
+	const slack = 0.05
+	about := func(e *fit.Estimate, x, slack float64) bool { return e.Low-slack <= x && x <= e.High+slack }
+	linear := winner.has(degree) && about(p.Gamma, 1, slack)
+	switch {
+	case winner == 0:
+		return "uniform"
+	case winner == degree && !linear:
+		return "nonlinear"
+	case winner == degree && directed:
+		return "price"
+	case winner == degree && about(p.Offset, 0, 4*slack):
+		return "ba"
+	case winner == degree:
+		return "hybrid"
+	case winner == degree|fitness && linear:
+		return "fitness"
+	case winner&^fitness == degree|ageing && linear && directed && p.Ageing.Shape == "curve":
+		return "citations"
+	case winner == friends:
+		return "friends"
+	case winner&^degree == copying && directed:
+		return "copying"
+	}
+	return "mixed"
+}
+
+var mechanismPhrases = map[string]string{
+	"degree":  "the target's degree",
+	"fitness": "lasting differences in appeal (fitness)",
+	"ageing":  "the target's age",
+	"friends": "being a friend of a friend",
+	"copying": "copying from nodes with targets in common",
+}
+
+// Findings says in plain sentences why links went where they went.
+func (f *Fit) Findings() []string {
+	if f.Reason != "" {
+		return []string{"Cannot tell which mechanisms grew it: " + f.Reason + "."}
+	}
+	const slightGain, enoughToRuleOut = 0.005, 1000
+	var supported, absent, unsettled []string
+	ranked := slices.Clone(f.Contributions)
+	slices.SortStableFunc(ranked, func(a, b Contribution) int { return cmp.Compare(b.Gain, a.Gain) })
+	for _, c := range ranked {
+		switch {
+		case c.Supported:
+			supported = append(supported, fmt.Sprintf("%s (×%.2f)", mechanismPhrases[c.Mechanism], math.Exp(c.Gain)))
+		case c.Gain+2*c.StandardError > slightGain || f.HeldOut < enoughToRuleOut:
+			unsettled = append(unsettled, c.Mechanism)
+		default:
+			absent = append(absent, c.Mechanism)
+		}
+	}
+	tested := fmt.Sprintf("Tested on %s from %s on, ", words.Count(f.HeldOut, "link"), f.HeldOutFrom)
+	findings := []string{tested + "no mechanism clearly predicts targets better than uniform choice."}
+	if len(supported) > 0 {
+		findings[0] = fmt.Sprintf("%stargets are predicted by %s; each factor is how much likelier that mechanism makes a typical link, given the others.", tested, words.List(supported, "and"))
+	}
+	var rest []string
+	if len(absent) > 0 {
+		rest = append(rest, "nothing is gained by adding "+words.List(absent, "or"))
+	}
+	if len(unsettled) > 0 {
+		rest = append(rest, "the data cannot tell about "+words.List(unsettled, "or"))
+	}
+	if len(rest) > 0 {
+		text := strings.Join(rest, ", and ")
+		findings = append(findings, strings.ToUpper(text[:1])+text[1:]+".")
+	}
+	return append(append(findings, f.Parameters.findings()...), f.checkFindings()...)
+}
+
+func (p *Parameters) findings() (findings []string) {
+	var walks []string
+	describe := func(e *fit.Estimate, what string) {
+		if e != nil {
+			walks = append(walks, fmt.Sprintf("%s of links (95%% interval %s to %s) %s", words.Percent(e.Value), words.Percent(e.Low), words.Percent(e.High), what))
+		}
+	}
+	describe(p.Closure, "go to a friend of a friend")
+	describe(p.Copy, "are copied")
+	if len(walks) > 0 {
+		findings = append(findings, "Where there is the chance, "+words.List(walks, "and")+"; shared interests would look the same.")
+	}
+	if p.Gamma != nil && p.Gamma.Value < 0 {
+		findings = append(findings, "Degree counts against a node: at equal fitness and age, the poorer gain more.")
+	}
+	return findings
+}

@@ -1,0 +1,204 @@
+package history
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/accrete/accrete/fit"
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/radix"
+	"github.com/accrete/accrete/internal/spell"
+	"github.com/accrete/accrete/internal/words"
+)
+
+// Fitness says who attracts more links than age and degree explain. A fitness
+// of 1 is average. Intervals are 95%.
+type Fitness struct {
+	Method string `json:"method"` // "joint" or "slope"
+	// Verdict is whether nodes differ in fitness: "yes", "no" or "cannot_tell".
+	Verdict  string        `json:"verdict"`
+	Variance *fit.Estimate `json:"variance,omitempty"`
+
+	// The model that fitness is measured against.
+	Model  string  `json:"model"`
+	Gamma  float64 `json:"gamma"`
+	Offset float64 `json:"offset"`
+
+	Family   string       `json:"family,omitempty"` // the best of Families
+	Families []FamilyFit  `json:"families,omitempty"`
+	Density  []DensityBin `json:"density,omitempty"`
+	Windows  *Comparison  `json:"windows,omitempty"` // of the nodes by when they arrived
+	Groups   *Comparison  `json:"groups,omitempty"`  // set by [Fitness.Compare]
+	Basis    *Basis       `json:"basis,omitempty"`
+
+	Nodes []NodeFitness `json:"-"` // by falling fitness
+	graph *graph.Graph
+}
+
+// A NodeFitness is one node's fitness. With few links it stays near 1, in a wide interval.
+type NodeFitness struct {
+	Node    uint32  `json:"-"` // in the graph
+	Fitness float64 `json:"fitness"`
+	Low     float64 `json:"low"`
+	High    float64 `json:"high"`
+	Links   int     `json:"links"` // received by the end
+
+	evidence
+}
+
+// evidence is a node's scored links, and those it would expect at fitness 1.
+type evidence struct{ observed, expected float64 }
+
+// The verdicts.
+const (
+	yes        = "yes"
+	no         = "no"
+	cannotTell = "cannot_tell"
+)
+
+// slightVariance is the most that can be called no difference in fitness: a standard deviation of 0.3.
+const slightVariance = 0.09
+
+// Label returns the name of a node.
+func (f *Fitness) Label(n NodeFitness) string { return f.graph.Label(n.Node) }
+
+// Remarks says in sentences what was set aside.
+func (f *Fitness) Remarks() []string {
+	if f.Basis == nil {
+		return nil
+	}
+	return f.Basis.Remarks
+}
+
+// Fitness estimates each node's fitness jointly with the kernel, and with ageing
+// if the data show it. The distribution of fitness is fitted too, as a gamma law
+// or a mixture of three, and a node's value is its posterior mean. The cost is linear in links.
+func (a *Analysis) Fitness(ctx context.Context) (*Fitness, error) {
+	f := &Fitness{Method: "joint", Verdict: cannotTell, Gamma: math.NaN(), Offset: math.NaN(), Basis: new(a.basis()), graph: a.net.Graph}
+	f.Nodes = make([]NodeFitness, a.tl.Nodes())
+	for v, id := range a.tl.IDs {
+		f.Nodes[v] = NodeFitness{Node: id, Fitness: math.NaN(), Low: math.NaN(), High: math.NaN()}
+	}
+	for _, arc := range a.tl.Arcs {
+		f.Nodes[arc.To].Links++
+	}
+	if a.whole.tooSmall() {
+		return f, nil
+	}
+	best, err := a.whole.best(ctx, formsOf(fourModels...))
+	if err != nil {
+		return nil, err
+	}
+	m, err := a.whole.best(ctx, formsOf(degree|fitness, degree|fitness|ageing))
+	if err != nil {
+		return nil, err
+	}
+	variance, err := intervals(ctx, wantedInterval{m, spell.Variance})
+	if err != nil {
+		return nil, err
+	}
+	f.Model, f.Gamma, f.Offset, f.Variance = mechanismsOf(m.Form).String(), m.Gamma, m.Offset, &variance[0]
+	links, expected := m.Evidence()
+	if a.whole.share < 1 {
+		replay, err := m.Replay(ctx, nil, nil)
+		if err != nil {
+			return nil, err
+		}
+		links, expected = replay.Evidence()
+	}
+	for v := range f.Nodes {
+		f.Nodes[v].evidence = evidence{links[v], expected[v]}
+	}
+	f.setPosteriors(spell.NewPrior(m.Fitnesses))
+	switch {
+	case best.Fitness:
+		f.Verdict, f.Windows = yes, compare(a.cohorts(f.Nodes))
+		if err := f.fitFamilies(ctx); err != nil {
+			return nil, err
+		}
+	case f.Variance.High < slightVariance:
+		f.Verdict = no
+	}
+	if !best.Fitness { // the profile of a variance that may be 0 has no lower end
+		f.Variance.Low = 0
+	}
+	f.sortNodes()
+	return f, nil
+}
+
+// setPosteriors takes each interval from the gamma law with the posterior's mean
+// and variance, which under a gamma prior is the posterior itself.
+func (f *Fitness) setPosteriors(prior *spell.Prior) {
+	const resolution = 500
+	bounds := map[float64][2]float64{} // over the mean, by the rounded log of the shape
+	for v := range f.Nodes {
+		n := &f.Nodes[v]
+		mean, variance := prior.Posterior(n.observed, n.expected)
+		key := math.Round(resolution * math.Log(mean*mean/variance))
+		if _, ok := bounds[key]; !ok {
+			shape := math.Exp(key / resolution)
+			law := distuv.Gamma{Alpha: shape, Beta: shape}
+			bounds[key] = [2]float64{law.Quantile(0.025), law.Quantile(0.975)}
+		}
+		n.Fitness, n.Low, n.High = mean, mean*bounds[key][0], mean*bounds[key][1]
+	}
+}
+
+func (f *Fitness) sortNodes() {
+	radix.Sort(f.Nodes, func(n NodeFitness) uint64 { return radix.FloatKey(-n.Fitness) })
+}
+
+// cohorts cuts the nodes, which are in order of arrival, into windows of about equal size.
+func (a *Analysis) cohorts(nodes []NodeFitness) (groups []group) {
+	const windows = 4
+	born, clock := a.tl.Born, a.net.History.Clock()
+	for lo, hi := 0, 0; lo < len(nodes); lo = hi {
+		hi = max(lo+1, min(len(nodes), (len(groups)+1)*len(nodes)/windows))
+		for hi < len(nodes) && born[hi] == born[hi-1] {
+			hi++
+		}
+		g := group{name: clock.Format(born[lo]) + " to " + clock.Format(born[hi-1])}
+		for _, n := range nodes[lo:hi] {
+			g.members = append(g.members, n.evidence)
+		}
+		groups = append(groups, g)
+	}
+	return groups
+}
+
+// Findings says in plain sentences whether nodes differ in fitness, and who leads.
+func (f *Fitness) Findings() []string {
+	if f.Method == slopeMethod {
+		return f.slopeFindings()
+	}
+	var findings []string
+	switch {
+	case f.Variance == nil:
+		return []string{"Cannot tell whether nodes differ in fitness: " + f.Basis.tooFew() + "."}
+	case f.Verdict == no:
+		findings = []string{fmt.Sprintf("There is no sign that nodes differ in fitness, the appeal that degree and age leave unexplained: its standard deviation is at most %.2f of its mean.", math.Sqrt(f.Variance.High))}
+	case f.Verdict == cannotTell:
+		findings = []string{"Cannot tell whether nodes differ in fitness, the appeal that degree and age leave unexplained: the evidence is too weak to show it or to rule it out."}
+	default:
+		findings = []string{fmt.Sprintf("Nodes differ in fitness, the appeal that degree and age leave unexplained: its standard deviation is %.2f times its mean (95%% interval %.2f to %.2f), and %s.",
+			math.Sqrt(f.Variance.Value), math.Sqrt(f.Variance.Low), math.Sqrt(f.Variance.High), f.familyPhrase())}
+		findings = append(findings, f.fittest(), f.Windows.steadiness())
+	}
+	if f.Groups != nil {
+		findings = append(findings, f.Groups.groupFinding())
+	}
+	return findings
+}
+
+func (f *Fitness) fittest() string {
+	top := f.Nodes[0]
+	doubt := ""
+	if len(f.Nodes) > 1 && f.Nodes[1].High >= top.Low {
+		doubt = ", though its interval overlaps the next one's"
+	}
+	return fmt.Sprintf("Node %s has the highest fitness, %s times the average (95%% interval %s to %s)%s.",
+		f.Label(top), words.Number(top.Fitness, 3), words.Number(top.Low, 3), words.Number(top.High, 3), doubt)
+}

@@ -1,0 +1,211 @@
+package history
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"sort"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/choice"
+	"github.com/accrete/accrete/internal/radix"
+	"github.com/accrete/accrete/internal/spell"
+	"github.com/accrete/accrete/model"
+	"github.com/accrete/accrete/structure"
+)
+
+// TwinVersion is the version of a [Twin] as it is stored.
+const TwinVersion = 1
+
+// A Twin is all it takes to grow a network like an observed one, at any size.
+// It names no node.
+type Twin struct {
+	Version  int         `json:"version"`
+	Directed bool        `json:"directed"`
+	Clock    graph.Clock `json:"clock"`
+
+	// The parameters of [model.Mixed]. Each is 0 if its mechanism plays no part.
+	Gamma    float64      `json:"gamma"`
+	Offset   float64      `json:"offset"`
+	HalfLife float64      `json:"half_life"`
+	Closure  float64      `json:"closure"`
+	Copy     float64      `json:"copy"`
+	Fitness  []FitnessLaw `json:"fitness"` // a mixture
+
+	model.Course
+}
+
+// A FitnessLaw is a gamma distribution, and the share of the nodes that draw their fitness from it.
+type FitnessLaw struct {
+	Share float64 `json:"share"`
+	Mean  float64 `json:"mean"`
+	Shape float64 `json:"shape"`
+}
+
+// Model returns the model that grows the twin, with the options for its original size.
+func (t *Twin) Model() (*model.Mixed, model.Options) {
+	m := &model.Mixed{Links: 1, Gamma: t.Gamma, Offset: t.Offset, HalfLife: t.HalfLife, Closure: t.Closure, Copy: t.Copy, Course: &t.Course}
+	// Each law is listed by the means of equally likely slices, which keeps the weight of its tail.
+	const listed = 4000
+	for _, law := range t.Fitness {
+		count, below := math.Ceil(law.Share*listed), 0.0
+		unit, sized := distuv.Gamma{Alpha: law.Shape, Beta: law.Shape}, distuv.Gamma{Alpha: law.Shape + 1, Beta: law.Shape}
+		for i := 1.0; i <= count; i++ {
+			upTo := 1.0
+			if i < count {
+				upTo = sized.CDF(unit.Quantile(i / count))
+			}
+			m.Fitness.Values, below = append(m.Fitness.Values, max(law.Mean*count*(upTo-below), 1e-12)), upTo
+		}
+	}
+	return m, model.Options{Nodes: t.Nodes(), Directed: t.Directed}
+}
+
+// ReadTwin reads the twin out of the JSON of a [Fit].
+func ReadTwin(r io.Reader) (*Twin, error) {
+	const remedy = "make one with accrete fit FILE -o FIT.json, from a network with times"
+	var stored struct{ Twin json.RawMessage }
+	if err := json.NewDecoder(r).Decode(&stored); err != nil {
+		return nil, fmt.Errorf("not the JSON result of a fit (%w); %s", err, remedy)
+	}
+	// The version comes first, since another may have changed any other field.
+	var head struct{ Version int }
+	if json.Unmarshal(stored.Twin, &head) != nil || head.Version < 1 {
+		return nil, errors.New("it holds no twin; " + remedy)
+	}
+	if head.Version > TwinVersion {
+		return nil, fmt.Errorf("its twin has version %d, and this program reads up to version %d; use a newer one, or run fit again", head.Version, TwinVersion)
+	}
+	twin := new(Twin)
+	if err := json.Unmarshal(stored.Twin, twin); err != nil {
+		return nil, fmt.Errorf("its twin is damaged: %w", err)
+	}
+	for _, law := range twin.Fitness {
+		if len(twin.Fitness) > 100 || !(law.Share >= 0 && law.Share <= 1 && law.Mean > 0 && law.Shape >= 1e-3 && law.Shape <= 1e6) {
+			return nil, errors.New("its twin is damaged: the distribution of fitness is out of range")
+		}
+	}
+	return twin, nil
+}
+
+func newTwin(tl *spell.Timeline, clock graph.Clock, m *spell.Model, shares choice.Shares) *Twin {
+	const mostGamma = 10 // that the model takes
+	t := &Twin{
+		Version: TwinVersion, Directed: tl.Directed, Clock: clock, Course: course(tl, tl.Steps()),
+		Gamma: min(max(m.Gamma, -mostGamma), mostGamma), Offset: m.Offset, Closure: shares.Walks[choice.Friend], Copy: shares.Walks[choice.Copy],
+	}
+	if m.Flat {
+		t.Offset = 0
+	}
+	for _, c := range m.Fitnesses {
+		t.Fitness = append(t.Fitness, FitnessLaw(c))
+	}
+	ages := append([]float64{0}, m.Edges...)
+	switch {
+	case m.Decay > 0:
+		t.HalfLife = math.Ln2 / m.Decay
+		return t
+	case m.Decay < 0: // appeal that grows with age has no half-life
+		const steps = 32
+		for i := 1; i < steps; i++ {
+			ages = append(ages, (tl.Times[tl.Steps()-1]-tl.Born[0])*float64(i)/steps)
+		}
+	case m.Ageing != spell.Curve:
+		return t
+	}
+	for _, age := range ages {
+		t.Ageing = append(t.Ageing, model.AgeStep{Age: age, Level: m.Aged(age) / max(1, m.Aged(ages[len(ages)-1]))})
+	}
+	return t
+}
+
+// A census is what each node did, and when old nodes linked to each other.
+type census struct {
+	links, greeted, later []uint32
+	extra                 []int // before each step
+}
+
+func takeCensus(tl *spell.Timeline, steps int) census {
+	n := tl.Nodes()
+	c := census{make([]uint32, n), make([]uint32, n), make([]uint32, n), make([]int, steps+1)}
+	for t := range steps {
+		c.extra[t+1] = c.extra[t]
+		for _, a := range tl.Step(t) {
+			switch open := tl.Open[t]; {
+			case !tl.Directed && a.From < a.To && (a.From < open || a.To < open), !tl.Directed && a.From > a.To && a.To >= open:
+				// The link's other arc stands for it.
+			case a.To >= open:
+				c.greeted[a.To]++
+			case a.From >= open:
+				c.links[a.From]++
+			default:
+				c.later[a.From]++
+				c.extra[t+1]++
+			}
+		}
+	}
+	return c
+}
+
+func countsOf(values []uint32) (counts model.Counts) {
+	for links, nodes := range structure.HistogramOf(values) {
+		if nodes > 0 {
+			counts = append(counts, [2]int{links, nodes})
+		}
+	}
+	return counts
+}
+
+// presentAfter returns the number of nodes in the history of the first steps.
+func presentAfter(tl *spell.Timeline, steps int) int {
+	if steps == tl.Steps() {
+		return tl.Nodes()
+	}
+	return int(tl.Open[steps])
+}
+
+// course describes the first steps of a timeline, in epochs with about equal shares of its nodes and links.
+func course(tl *spell.Timeline, steps int) model.Course {
+	const epochs = 24
+	c, nodes := takeCensus(tl, steps), presentAfter(tl, steps)
+	times := slices.Concat(tl.Born[:nodes], tl.Times[:steps])
+	radix.Sort(times, radix.FloatKey)
+	times = slices.Compact(times)
+	before := func(i int) (node, step int) { // the i-th time
+		if i == len(times) {
+			return nodes, steps
+		}
+		return sort.SearchFloat64s(tl.Born[:nodes], times[i]), sort.SearchFloat64s(tl.Times[:steps], times[i])
+	}
+	progress := func(i int) float64 {
+		node, step := before(i)
+		return (float64(node)/float64(nodes) + float64(tl.First[step])/float64(tl.First[steps])) / 2
+	}
+	result := model.Course{Activity: countsOf(c.later[:nodes]), LeastDegree: tl.Least}
+	for lo, hi := 0, 0; lo < len(times); lo = hi {
+		// The first epochs are short, since the start of a history shapes its hubs.
+		goal := progress(lo) + min(1.0/epochs, progress(lo))
+		hi = lo + 1 + sort.Search(len(times)-lo-1, func(i int) bool { return progress(lo+1+i) >= goal })
+		firstNode, firstStep := before(lo)
+		endNode, endStep := before(hi)
+		e := model.Epoch{
+			Start: times[lo], End: times[hi-1], Extra: c.extra[endStep] - c.extra[firstStep],
+			Links: countsOf(c.links[firstNode:endNode]), Greeted: countsOf(c.greeted[firstNode:endNode]),
+		}
+		if hi < len(times) {
+			e.End = times[hi]
+		} else if hi-lo > 1 {
+			e.End += (e.End - e.Start) / float64(hi-lo-1)
+		}
+		if events := endNode - firstNode + e.Extra; events > hi-lo {
+			e.Ticks = hi - lo
+		}
+		result.Epochs = append(result.Epochs, e)
+	}
+	return result
+}

@@ -1,0 +1,159 @@
+package spell
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// A curvature approximates the negated Hessian of an objective by that of a
+// Poisson regression on the same spells. Fitnesses meet each other only through
+// the parameters, so the matrix is an arrow and solving by it costs O(nodes).
+type curvature struct {
+	params   int
+	free     []bool
+	diagonal []float64    // of each log fitness
+	cross    []float32    // a row of params for each log fitness, over its diagonal
+	inverse  mat.SymDense // of the parameters' block once fitnesses are eliminated
+}
+
+// update measures the curvature at x, where o was last evaluated.
+func (c *curvature) update(o *objective, x []float64) {
+	n := o.params
+	c.params, c.free = n, o.free
+	if o.form.Fitness && c.diagonal == nil {
+		c.diagonal, c.cross = make([]float64, len(o.nodes)), make([]float32, n*len(o.nodes))
+	}
+	block, row := make([]float64, n*n), make([]float64, n) // block is filled on and below its diagonal
+	size := n - o.atPrior
+	prior, slopes, information := priorAt(x[o.atPrior:n]), make([]float64, size), make([]float64, size*size)
+	moments := o.timeMoments()
+	var b belief
+	for i, links := range o.links {
+		o.addNode(i, x, moments, block, row)
+		if !o.form.Fitness {
+			continue
+		}
+		fitness, expected := o.believe(&b, prior, x, i), max(o.ofNode[i], 0)
+		precision := fitness * fitness / b.variance
+		c.diagonal[i] = expected + max(precision-fitness*b.expected, 0.02*precision)
+		prior.slopes(&b, links, slopes, row[o.atPrior:])
+		floats.Scale(-fitness/b.variance, row[o.atPrior:])
+		for j, r := range row {
+			scaled := r / c.diagonal[i]
+			c.cross[i*n+j] = float32(scaled)
+			// The prior's own block is left to its Fisher information, which is net of fitnesses.
+			if width := min(j+1, o.atPrior); r != 0 {
+				floats.AddScaled(block[j*n:][:width], -scaled, row[:width])
+			}
+		}
+		for j, slope := range slopes {
+			floats.AddScaled(information[j*size:][:j+1], slope, slopes[:j+1])
+		}
+	}
+	block[atOffset*n+atOffset] += 1 / (offsetSpread * offsetSpread)
+	for j := range size {
+		information[j*size+j]++
+	}
+	c.invert(block, information, size)
+}
+
+// timeMoments is the pass's ahead with each step weighted by its time, in the unit of births.
+func (o *objective) timeMoments() []float64 {
+	if o.form.Ageing != Exponential {
+		return nil
+	}
+	moments := make([]float64, len(o.ahead))
+	for t := len(o.times) - 1; t >= 0; t-- {
+		now := o.birth[0] + (o.times[t]-o.tl.Born[o.nodes[0]])/o.meanAge
+		moments[t] = moments[t+1] + (o.ahead[t]-o.ahead[t+1])*now
+	}
+	return moments
+}
+
+// addNode adds the spells of the i-th node to block, and sets row to the sum of
+// their covariates, each weighted by its expected links.
+func (o *objective) addNode(i int, x, moments, block, row []float64) {
+	n, offset, end := o.params, math.Exp(x[atOffset]), uint32(len(o.times))
+	clear(row)
+	// The covariates of γ, the offset and the decay are g, a and d; that of the level is 1.
+	var e1, eg, ea, ed, egg, eag, eaa, edg, eda, edd float64
+	for s := int(o.first[i+1]) - 1; s >= int(o.first[i]); s-- {
+		spell, e := o.spans[s], max(o.ofSpell[s], 0)
+		g, a, d := o.logs[spell.degree], x[atGamma]*offset/(float64(spell.degree)+offset), 0.0
+		if moments != nil && o.ahead[spell.start] > o.ahead[end] {
+			d = o.birth[i] - (moments[spell.start]-moments[end])/(o.ahead[spell.start]-o.ahead[end]) // the mean age, negated
+		}
+		end = spell.start
+		e1, eg, ea, ed = e1+e, eg+e*g, ea+e*a, ed+e*d
+		egg, eag, eaa, edg, eda, edd = egg+e*g*g, eag+e*a*g, eaa+e*a*a, edg+e*d*g, eda+e*d*a, edd+e*d*d
+		bin := atBins + int(spell.bin)
+		line := block[bin*n:][:n]
+		row[bin] += e
+		line[atLevel] += e
+		line[atGamma] += e * g
+		line[atOffset] += e * a
+		line[bin] += e
+	}
+	row[atLevel], row[atGamma], row[atOffset], row[atDecay] = e1, eg, ea, ed
+	for j, sums := range [][]float64{atLevel: {e1}, atGamma: {eg, egg}, atOffset: {ea, eag, eaa}, atDecay: {ed, edg, eda, edd}} {
+		for k, sum := range sums {
+			block[j*n+k] += sum
+		}
+	}
+}
+
+// invert adds the prior's information to block, and more of it until the whole is positive definite.
+func (c *curvature) invert(block, information []float64, size int) {
+	n := c.params
+	matrix := mat.NewSymDense(n, nil)
+	c.inverse = *mat.NewSymDense(n, nil)
+	for attempt := range 60 {
+		for j := range size {
+			floats.AddScaled(block[(n-size+j)*n+n-size:][:size], math.Exp2(float64(min(max(attempt-1, 0), 8))), information[j*size:][:size])
+		}
+		for j := range n {
+			for k := range j + 1 {
+				if c.free[j] && c.free[k] {
+					matrix.SetSym(j, k, block[j*n+k])
+				}
+			}
+			ridge := math.Abs(matrix.At(j, j))*1e-12*math.Exp2(float64(attempt)) + 1/(levelSpread*levelSpread)
+			if matrix.SetSym(j, j, matrix.At(j, j)+ridge); !c.free[j] {
+				matrix.SetSym(j, j, 1)
+			}
+		}
+		var cholesky mat.Cholesky
+		if cholesky.Factorize(matrix) && cholesky.InverseTo(&c.inverse) == nil {
+			return
+		}
+	}
+}
+
+// solve replaces a gradient by the Newton step that it calls for.
+func (c *curvature) solve(v []float64) {
+	n := c.params
+	reduced := append([]float64(nil), v[:n]...)
+	for i, g := range v[n:] {
+		for j, r := range c.cross[i*n:][:n] {
+			reduced[j] -= float64(r) * g
+		}
+	}
+	step := v[:n]
+	for j := range step {
+		step[j] = 0
+		for k, g := range reduced {
+			if c.free[j] && c.free[k] {
+				step[j] += c.inverse.At(j, k) * g
+			}
+		}
+	}
+	for i := range v[n:] {
+		own := v[n+i] / c.diagonal[i]
+		for j, r := range c.cross[i*n:][:n] {
+			own -= float64(r) * step[j]
+		}
+		v[n+i] = own
+	}
+}

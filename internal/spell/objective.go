@@ -1,0 +1,151 @@
+package spell
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// The places of the parameters in a point. The log levels of the bins of age
+// follow them, then the prior of fitness, and then the log fitness of each node.
+const (
+	atLevel  = iota // a factor common to all weights, which changes nothing but helps the curvature
+	atGamma         // γ
+	atOffset        // ln(a + least degree)
+	atDecay         // the rate of exponential ageing, per mean age of a chosen node
+	atBins
+)
+
+// Weak normal priors keep parameters finite where the data say nothing: the offset
+// when γ is 0, a bin that few links reach, and components that are not needed.
+const (
+	offsetSpread    = 1.5
+	levelSpread     = 10.0
+	componentSpread = 2.0
+	mostLogShape    = 6.0
+)
+
+// An objective is the log-likelihood of one form as a function of a point.
+//
+// Fitness is integrated out (Nielsen, Gill, Andersen and Sørensen 1992). A node's
+// integral is log-convex in its expected links, so it is the highest of its
+// tangents, whose slope is the posterior mean. With that mean as a coordinate, one
+// search maximises all. For a gamma prior this is the penalised likelihood of
+// Therneau, Grambsch and Pankratz (2003).
+type objective struct {
+	*pass
+	form            Form
+	atPrior, params int
+	free            []bool
+	birth           []float64 // of each node, from the middle of the history, in mean ages
+	logs            []float64 // ln(k+a) of each degree
+}
+
+func newObjective(l *layout, form Form, components int) *objective {
+	o := &objective{pass: newPass(l), form: form, atPrior: atBins + len(l.byBin), logs: make([]float64, len(l.byDegree))}
+	o.params = o.atPrior + components*perComponent
+	o.free = slices.Repeat([]bool{true}, o.params)
+	copy(o.free, []bool{atLevel: true, atGamma: !form.Flat, atOffset: !form.Flat, atDecay: form.Ageing == Exponential, atBins: form.Ageing == Curve})
+	if components > 0 { // only ratios of means and of shares count
+		o.free[o.atPrior+atLogMean], o.free[o.atPrior+atLogOdds] = false, false
+	}
+	middle := (l.tl.Born[l.nodes[0]] + l.tl.Born[l.nodes[len(l.nodes)-1]]) / 2
+	for _, v := range l.nodes {
+		o.birth = append(o.birth, (l.tl.Born[v]-middle)/l.meanAge)
+	}
+	return o
+}
+
+// usualOffset is the centre of the offset's prior: a = 1, or 0 if no node is bare.
+func (o *objective) usualOffset() float64 { return math.Log(float64(max(o.tl.Least, 1))) }
+
+// evaluate returns the objective at x and fills in its gradient. The result is
+// NaN or infinite where weights overflow.
+func (o *objective) evaluate(x, gradient []float64) float64 {
+	gamma, offset, decay, u := x[atGamma], math.Exp(x[atOffset]), x[atDecay], x[o.params:]
+	for k := range o.kernel {
+		o.logs[k] = math.Log(float64(k) + offset)
+		o.kernel[k] = math.Exp(gamma * o.logs[k])
+	}
+	for b := range o.level {
+		o.level[b] = math.Exp(x[atBins+b])
+	}
+	value := 0.0
+	for i, birth := range o.birth {
+		logWeight := decay * birth
+		if value += o.links[i] * logWeight; o.form.Fitness {
+			logWeight += u[i]
+		}
+		o.node[i] = math.Exp(logWeight)
+	}
+	if value += o.run(); math.IsInf(value, 0) || math.IsNaN(value) {
+		return value
+	}
+
+	clear(gradient[:o.params])
+	for k, observed := range o.byDegree {
+		value += observed * gamma * o.logs[k]
+		gradient[atGamma] += (observed - o.ofDegree[k]) * o.logs[k]
+		gradient[atOffset] += (observed - o.ofDegree[k]) * gamma * offset / (float64(k) + offset)
+	}
+	for b, observed := range o.byBin {
+		value += observed * x[atBins+b]
+		gradient[atBins+b] = observed - o.ofBin[b]
+		value += pull(x[atBins+b], levelSpread, &gradient[atBins+b])
+	}
+	for i, birth := range o.birth {
+		gradient[atDecay] += (o.links[i] - o.ofNode[i]) * birth
+	}
+	value += pull(x[atOffset]-o.usualOffset(), offsetSpread, &gradient[atOffset])
+	if o.form.Fitness {
+		value += o.frailty(x, gradient)
+	}
+	for j, free := range o.free {
+		if !free {
+			gradient[j] = 0
+		}
+	}
+	return value
+}
+
+// believe sets b to the posterior of the i-th node whose mean is its fitness in x.
+func (o *objective) believe(b *belief, prior *Prior, x []float64, i int) (fitness float64) {
+	fitness = o.node[i]
+	if o.form.Ageing == Exponential {
+		fitness = math.Exp(x[o.params+i])
+	}
+	prior.explain(b, o.links[i], fitness, max(o.ofNode[i], 0)/fitness)
+	return fitness
+}
+
+// frailty returns the terms that the distribution of fitness adds.
+func (o *objective) frailty(x, gradient []float64) (value float64) {
+	own, byPrior := x[o.atPrior:o.params], gradient[o.atPrior:o.params]
+	prior, slopes, product := priorAt(own), make([]float64, len(own)), 1.0
+	var b belief
+	for i, links := range o.links {
+		explained := o.believe(&b, prior, x, i) * b.expected
+		value += b.top + explained
+		if product *= b.sum; product > 1e200 {
+			value, product = value+math.Log(product), 1
+		}
+		gradient[o.params+i] = explained - o.ofNode[i]
+		prior.slopes(&b, links, slopes, nil)
+		floats.Add(byPrior, slopes)
+	}
+	for j, coordinate := range own {
+		if j%perComponent == atLogShape {
+			value += pull(max(0, coordinate-mostLogShape), 1, &byPrior[j]) + pull(min(0, coordinate+mostLogShape/2), 1, &byPrior[j])
+		} else {
+			value += pull(coordinate, componentSpread, &byPrior[j])
+		}
+	}
+	return value + math.Log(product)
+}
+
+// pull returns the log of a normal prior at a distance from its centre, and adds its slope.
+func pull(distance, spread float64, slope *float64) float64 {
+	*slope -= distance / (spread * spread)
+	return -distance * distance / (2 * spread * spread)
+}
