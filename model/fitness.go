@@ -77,6 +77,8 @@ func (m *Fitness) Law(opt Options) Law {
 	return law
 }
 
+const mostClassesShown = 8
+
 func (m *Fitness) predict(t *Theory, opt Options) {
 	defer t.steadyGrowth(opt, opt.usualFounders(m.Links), m.Links)
 	if t.Law == nil {
@@ -100,8 +102,7 @@ func (m *Fitness) predict(t *Theory, opt Options) {
 	if m.Fitness.general().Kind != "" {
 		t.remark("Fitness is continuous, so the power law carries a logarithmic correction.")
 	}
-	const mostShown = 8
-	if len(classes) > mostShown {
+	if len(classes) > mostClassesShown {
 		classes = []class{{fitness: top / 4}, {fitness: top / 2}, {fitness: top * 3 / 4}, {fitness: top}}
 	}
 	for _, c := range classes {

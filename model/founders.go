@@ -38,6 +38,19 @@ func clique(nodes int, mutual bool) founders {
 	return f
 }
 
+// ring joins each node to its next few.
+func ring(nodes, reach int) founders {
+	return founders{nodes: nodes, size: float64(nodes) * float64(reach), edges: func(yield func(uint32, uint32) bool) {
+		for u := range nodes {
+			for v := u + 1; v <= u+reach; v++ {
+				if !yield(uint32(u), uint32(v)%uint32(nodes)) {
+					return
+				}
+			}
+		}
+	}}
+}
+
 func pairs(nodes int) float64 { return float64(nodes) * float64(nodes-1) / 2 }
 
 // edgesOf yields each edge of g once, from its higher end if undirected.
@@ -51,6 +64,13 @@ func edgesOf(g *graph.Graph) iter.Seq2[uint32, uint32] {
 			}
 		}
 	}
+}
+
+func collect(edges iter.Seq2[uint32, uint32]) (list []edge) {
+	for from, to := range edges {
+		list = append(list, edge{from, to})
+	}
+	return list
 }
 
 // usualFounders is the fewest nodes among which a newcomer finds its links:

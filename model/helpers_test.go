@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/accrete/accrete/graph"
-	"github.com/accrete/accrete/structure"
 )
 
 var none = math.NaN()
@@ -15,7 +14,7 @@ type pmf map[int]float64
 
 func near(t *testing.T, what string, got, want, tolerance float64) {
 	t.Helper()
-	if !(math.Abs(got-want) <= tolerance) && math.IsNaN(got) != math.IsNaN(want) || math.Abs(got-want) > tolerance {
+	if math.IsNaN(got) != math.IsNaN(want) || math.Abs(got-want) > tolerance {
 		t.Errorf("%s is %.8g, want %.8g ± %.2g", what, got, want, tolerance)
 	}
 }
@@ -78,15 +77,28 @@ func (c lawCase) test(t *testing.T) {
 		near(t, fmt.Sprintf("%s: the step of the ccdf at %d", name, k), theory.Law.CCDF(k)-theory.Law.CCDF(k+1), want, 5e-6*want+1e-12)
 	}
 
-	plan, err := Prepare(t.Context(), c.model, c.opt)
+	s := simulated(t, c.model, c.opt, Trial{})
+	near(t, name+": the distance from the law", s.Distance, 0, 2/math.Sqrt(float64(s.Nodes)))
+}
+
+func grownWithTraits(t *testing.T, m Model, opt Options) (*graph.Network, *Traits) {
+	t.Helper()
+	plan, err := Prepare(t.Context(), m, opt)
 	if err != nil {
 		t.Fatal(err)
 	}
-	degrees := make([]uint32, plan.Nodes)
-	for _, e := range edgeList(t, c.model, c.opt) {
-		if degrees[e.to]++; !plan.Directed {
-			degrees[e.from]++
-		}
+	net, traits, err := plan.Grow(t.Context())
+	if err != nil {
+		t.Fatal(err)
 	}
-	near(t, name+": the distance from the law", Distance(structure.HistogramOf(degrees), theory.Law), 0, 2/math.Sqrt(float64(plan.Nodes)))
+	return net, traits
+}
+
+func simulated(t *testing.T, m Model, opt Options, trial Trial) *Simulation {
+	t.Helper()
+	s, err := Simulate(t.Context(), m, opt, trial)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
 }

@@ -81,14 +81,7 @@ func TestWinnersTakeAll(t *testing.T) {
 
 func TestFitnessClasses(t *testing.T) {
 	m := &Fitness{2, fitnessOf(t, "0.5,1")}
-	plan, err := Prepare(t.Context(), m, Options{Nodes: 100_000})
-	if err != nil {
-		t.Fatal(err)
-	}
-	net, traits, err := plan.Grow(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
+	net, traits := grownWithTraits(t, m, Options{Nodes: 100_000})
 	sums, counts := map[float64]float64{}, map[float64]float64{}
 	for u, k := range net.Graph.Degrees(graph.All) {
 		sums[traits.Values("fitness")[u]] += float64(k)

@@ -58,19 +58,11 @@ func (m *Rewire) prepare(_ context.Context, opt Options) (process, error) {
 	}
 	size := opt.Start.Edges()
 	return process{edges: float64(size), bytes: (8 + edgeSetBytes) * float64(size), grow: func(r *run) {
-		r.traits.given = r.Nodes
-		edges := make([]edge, 0, size)
-		for from, to := range edgesOf(opt.Start) {
-			edges = append(edges, edge{from, to})
-		}
-		r.rewire(edges, m.Swaps)
-		for _, e := range edges {
-			r.link(e.from, e.to)
-		}
+		r.rewire(collect(edgesOf(opt.Start)), m.Swaps)
 	}}, nil
 }
 
-// rewire makes the given number of proposals per edge on a simple graph.
+// rewire makes the given number of proposals per edge on a simple graph, and records the result.
 func (r *run) rewire(edges []edge, swaps float64) {
 	set := newEdgeSet(len(edges), r.Directed)
 	for i, e := range edges {
@@ -103,4 +95,5 @@ func (r *run) rewire(edges []edge, swaps float64) {
 			replace(j, second)
 		}
 	}
+	r.linkAll(edges)
 }

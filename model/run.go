@@ -3,6 +3,7 @@ package model
 import (
 	"context"
 	"iter"
+	"math"
 
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/parallel"
@@ -11,7 +12,8 @@ import (
 
 const (
 	batchSize = 1 << 16 // records passed to the sink at once
-	pollEvery = 1 << 12 // steps between looks at the context
+	pollEvery = 1 << 8  // steps between looks at the context
+	endless   = math.MaxInt
 )
 
 // A run takes the edges that a process makes and passes them on in batches.
@@ -48,6 +50,14 @@ func (r *run) link(from, to uint32) {
 	}
 	if len(r.batch.From) >= batchSize {
 		r.flush()
+	}
+}
+
+// linkAll records a network that did not grow, whose nodes and edges are all there at time 0.
+func (r *run) linkAll(edges []edge) {
+	r.traits.given = r.Nodes
+	for _, e := range edges {
+		r.link(e.from, e.to)
 	}
 }
 
@@ -102,7 +112,11 @@ func (r *run) finish() error {
 // steps counts from first to before end, reports progress, and stops if the run fails.
 func (r *run) steps(first, end int) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		task := parallel.Begin(r.ctx, "growing", int64(end-first))
+		total := int64(end - first)
+		if end == endless {
+			total = 0
+		}
+		task := parallel.Begin(r.ctx, "growing", total)
 		for step := first; step < end && r.err == nil && yield(step); step++ {
 			if step%pollEvery == 0 && r.alive() {
 				task.Add(pollEvery)

@@ -137,7 +137,13 @@ func tally(degrees, ends []uint32, removed []bool) (net int) {
 }
 
 func (s *Simulation) summarise(measured map[string][]float64) {
-	observed := histogramLaw(s.Counts)
+	counts := map[int]int{}
+	for k, count := range s.Counts {
+		if count > 0 {
+			counts[k] = count
+		}
+	}
+	observed := countedLaw(counts)
 	s.Observed, s.Nodes = observed, int(math.Round(float64(observed.atLeast[0])/float64(s.Runs)))
 	s.Tolerance = 2 / math.Sqrt(float64(s.Nodes))
 	if s.Theory.Law != nil {

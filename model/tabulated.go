@@ -1,6 +1,7 @@
 package model
 
 import (
+	"maps"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -61,16 +62,12 @@ type empirical struct {
 	atLeast []int // the nodes with each degree or more, and then 0
 }
 
-// histogramLaw returns the law of a uniform node, where counts[k] have degree k.
-func histogramLaw(counts []int) *empirical {
-	e := &empirical{atLeast: []int{0}}
-	for k, count := range slices.Backward(counts) {
-		if count > 0 {
-			e.degrees, e.atLeast = append(e.degrees, k), append(e.atLeast, e.atLeast[len(e.degrees)]+count)
-		}
+// countedLaw returns the law of a uniform node, where counts[k] have degree k.
+func countedLaw(counts map[int]int) *empirical {
+	e := &empirical{degrees: slices.Sorted(maps.Keys(counts)), atLeast: make([]int, len(counts)+1)}
+	for i, k := range slices.Backward(e.degrees) {
+		e.atLeast[i] = e.atLeast[i+1] + counts[k]
 	}
-	slices.Reverse(e.degrees)
-	slices.Reverse(e.atLeast)
 	return e
 }
 
@@ -86,12 +83,11 @@ func (e *empirical) CCDF(k int) float64 { return float64(e.count(k)) / float64(e
 
 // observed returns the law of a uniform one of the given degrees.
 func observed(degrees []uint32) Law {
-	var counts []int
+	counts := map[int]int{}
 	for _, k := range degrees {
-		counts = append(counts, make([]int, max(0, int(k)+1-len(counts)))...)
-		counts[k]++
+		counts[int(k)]++
 	}
-	return histogramLaw(counts)
+	return countedLaw(counts)
 }
 
 // peaked tabulates a law with one peak from its ratios p(k+1)/p(k), which are 0

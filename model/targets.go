@@ -48,13 +48,18 @@ func redrawLimit(picked int) int { return 1000 + 50*picked }
 // fill adds draws of pick until t holds count targets. Unless the run is Multi
 // they are distinct, so count may not exceed nodes, the number of candidates.
 func (r *run) fill(t *targets, count int, nodes uint32, pick func() uint32) {
+	r.fillOr(t, count, pick, func() uint32 { return r.anyBelow(nodes) })
+}
+
+// fillOr is fill where uniform picks a uniform candidate.
+func (r *run) fillOr(t *targets, count int, pick, uniform func() uint32) {
 	for len(t.list) < count {
 		v := pick()
 		for redraws := 0; !r.Multi && t.has(v); redraws++ {
 			if redraws < redrawLimit(len(t.list)) {
 				v = pick()
 			} else {
-				v = r.anyBelow(nodes)
+				v = uniform()
 			}
 		}
 		t.add(v)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mathext"
 
@@ -121,6 +122,12 @@ func (t *Theory) Value(name string) float64 {
 
 func (t *Theory) add(name string, value float64, basis Basis, meaning string) {
 	t.Predictions = append(t.Predictions, Prediction{name, value, basis, meaning})
+}
+
+// set replaces a prediction.
+func (t *Theory) set(name string, value float64, basis Basis, meaning string) {
+	t.Predictions = slices.DeleteFunc(t.Predictions, func(p Prediction) bool { return p.Name == name })
+	t.add(name, value, basis, meaning)
 }
 
 // addAtSize adds a prediction that depends on the number of nodes, if that was given.

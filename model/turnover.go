@@ -110,8 +110,8 @@ func (m turnover) predictTail(t *Theory) {
 func (m turnover) predict(t *Theory, opt Options) {
 	m.predictTail(t)
 	t.steadyGrowth(opt, opt.usualFounders(m.links), m.links+m.extra-m.remove)
-	if i := slices.IndexFunc(t.Predictions, func(p Prediction) bool { return p.Name == "edges" }); i >= 0 {
-		t.Predictions[i].Basis = Limit // while the network is small, some steps find no edge to add or remove
+	if t.sized { // while the network is small, some steps find no edge to add or remove
+		t.set("edges", t.Value("edges"), Limit, "the expected number of edges")
 	}
 }
 

@@ -28,3 +28,23 @@ func TestTailBeyondTheTable(t *testing.T) {
 		near(t, "the ratio to the law without removal", got.CCDF(k)/want.CCDF(k), 1, 1e-6)
 	}
 }
+
+func TestNodeRemovalLaws(t *testing.T) {
+	for _, c := range []lawCase{
+		{&NodeRemoval{3, 0.5, 0}, Options{}, 5, pmf{0: 0.0343247, 1: 0.0686493, 3: 0.326084, 10: 0.0107977}},
+		{&NodeRemoval{3, 1, 0}, Options{Nodes: 300_000}, none, pmf{0: 0.123742, 1: 0.123742, 3: 0.268108, 10: 0.00619021}},
+		{&NodeRemoval{3, 0, 0}, Options{Multi: true}, 3, pmf{3: 0.4}},
+	} {
+		c.test(t)
+	}
+}
+
+func TestHistoryKeepsRemovals(t *testing.T) {
+	for _, m := range []Model{&ExtraEdges{2, 1, 1.5}, &NodeRemoval{3, 0.5, 0}} {
+		plain, timed := grown(t, m, Options{Nodes: 2000}), grown(t, m, Options{Nodes: 2000, Times: true})
+		made, removed := len(timed.History.Events()), len(timed.History.Removals())
+		if removed < 1500 || made-removed != plain.Graph.Edges() || timed.Graph.Edges() != plain.Graph.Edges() {
+			t.Errorf("%v: %d made less %d removed leaves %d, want %d", m, made, removed, timed.Graph.Edges(), plain.Graph.Edges())
+		}
+	}
+}
