@@ -90,9 +90,9 @@ func (ch *Chart) note() string {
 // fit sizes the axes to the data. Curves of theory count only if there is nothing else.
 func (ch *Chart) fit() frame {
 	f := frame{newRuler(ch.X), newRuler(ch.Y)}
-	hasData := slices.ContainsFunc(ch.Series, func(s Series) bool { return s.Kind != Curve && len(s.visible(ch)) > 0 })
+	hasData := slices.ContainsFunc(ch.Series, func(s Series) bool { return s.Kind != Curve && s.Kind != Guide && len(s.visible(ch)) > 0 })
 	for _, s := range ch.Series {
-		if s.Kind == Curve && hasData {
+		if s.Kind == Curve && hasData || s.Kind == Guide {
 			continue
 		}
 		ranged := f.y

@@ -16,6 +16,7 @@ const (
 	Dots  Kind = iota // measurements, with error bars where they have a range
 	Line              // measurements joined up, within a band where they have a range
 	Curve             // theory: a line that is cut off at the edges of the measurements
+	Guide // a thin grey curve to compare with, such as a diagonal
 	Bars              // from 0, along the names of the y axis
 )
 
@@ -90,6 +91,9 @@ func (s styledSeries) thinned(f frame) []Point {
 }
 
 func (s styledSeries) lineStyle() canvas.Style {
+	if s.Kind == Guide {
+		return canvas.Style{Stroke: muted, Width: 0.5}
+	}
 	return canvas.Style{Stroke: s.colour, Width: 1.1, Dashes: dashes[s.variant%len(dashes)]}
 }
 

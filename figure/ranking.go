@@ -1,0 +1,110 @@
+package figure
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/accrete/accrete/centrality"
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/words"
+)
+
+// maxComparisons keeps a figure of many measures to one page.
+const maxComparisons = 4
+
+// Ranking shows the first measure against each of the next few, and the Lorenz
+// curve of every measure that has one.
+func Ranking(r *centrality.Ranking) *Figure {
+	scores := slices.DeleteFunc(slices.Clone(r.Scores), func(s centrality.Scores) bool { return s.Names != nil })
+	var panels []Panel
+	for i := 1; i < min(len(scores), 1+maxComparisons); i++ {
+		panels = append(panels, comparison(scores[i], scores[0]))
+	}
+	return Of(append(panels, lorenz(scores))...)
+}
+
+func comparison(x, y centrality.Scores) *Chart {
+	points := make([]Point, len(y.Order))
+	for i, u := range y.Order { // leaders first, so that thinning keeps them
+		points[i] = Point{X: x.Values[u], Y: y.Values[u]}
+	}
+	chart := &Chart{
+		Title: y.Measure + " against " + x.Measure,
+		X:     Axis{Label: x.Measure, Scale: scaleFor(x.Values)}, Y: Axis{Label: y.Measure, Scale: scaleFor(y.Values)},
+		Series: []Series{{Points: points}}, Note: "A point for each node.",
+	}
+	if tau := centrality.Kendall(x.Values, y.Values); !math.IsNaN(tau) {
+		chart.Note += minus(fmt.Sprintf(" Kendall's τ = %.2f.", tau))
+	}
+	return chart
+}
+
+// scaleFor returns Log for values that are not negative and lie mostly far below their largest.
+func scaleFor(values []float64) Scale {
+	var sum, count, most float64
+	for _, x := range values {
+		if x < 0 {
+			return Linear
+		} else if x > 0 {
+			sum, count, most = sum+math.Log(x), count+1, max(most, x)
+		}
+	}
+	if most > 10*math.Exp(sum/count) {
+		return Log
+	}
+	return Linear
+}
+
+func lorenz(scores []centrality.Scores) *Chart {
+	chart := &Chart{
+		Title: "How unequal the nodes are",
+		X:     Axis{Label: "share of nodes, lowest first", Scale: Percent}, Y: Axis{Label: "their share of the total", Scale: Percent},
+		Note: "Lorenz curves. Equal nodes would follow the diagonal.",
+	}
+	for _, s := range scores {
+		if s.Inequality == nil || math.IsNaN(s.Inequality.Gini) {
+			continue
+		}
+		points := []Point{{}}
+		for _, u := range slices.Backward(s.Order) {
+			if last := points[len(points)-1]; !math.IsNaN(s.Values[u]) {
+				points = append(points, Point{X: last.X + 1, Y: last.Y + s.Values[u]})
+			}
+		}
+		whole := points[len(points)-1]
+		for i, p := range points {
+			points[i] = Point{X: p.X / whole.X, Y: p.Y / whole.Y}
+		}
+		chart.Series = append(chart.Series, Series{Name: fmt.Sprintf("%s, Gini %.2f", s.Measure, s.Inequality.Gini), Kind: Curve, Points: points})
+	}
+	if chart.Series != nil {
+		chart.Series = append(chart.Series, Series{Kind: Guide, Points: []Point{{}, {X: 1, Y: 1}}})
+	}
+	return chart
+}
+
+// Damping shows how the PageRank of the five leading nodes depends on the
+// damping factor, which it computes anew at each of ten values.
+func Damping(ctx context.Context, g *graph.Graph, leaders []uint32, opt centrality.Options) (*Figure, error) {
+	chart := &Chart{Title: "Does the damping decide who leads?", X: Axis{Label: "damping"}, Y: Axis{Label: "PageRank"}, Rules: []Rule{{Name: "as ranked", Value: centrality.DefaultDamping}}}
+	if opt.Damping != nil {
+		chart.Rules[0].Value = *opt.Damping
+	}
+	leaders = leaders[:min(5, len(leaders))]
+	for _, u := range leaders {
+		chart.Series = append(chart.Series, Series{Name: shorten(words.Safe(g.Label(u)), smallSize, 90), Kind: Curve})
+	}
+	for _, damping := range []float64{0, 0.15, 0.3, 0.45, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95} {
+		opt.Damping = &damping
+		scores, err := centrality.PageRank(ctx, g, opt)
+		if err != nil {
+			return nil, err
+		}
+		for i, u := range leaders {
+			chart.Series[i].Points = append(chart.Series[i].Points, Point{X: damping, Y: scores[u]})
+		}
+	}
+	return Of(chart), nil
+}
