@@ -15,11 +15,12 @@ type Scale int
 
 // The scales.
 const (
-	Linear  Scale = iota
-	Log           // values of 0 or less are left out, and the chart says so
-	Percent       // shares from 0 to 1
-	Years         // numbers with no thousands separator
-	Dates         // Unix seconds
+	Linear    Scale = iota
+	Log             // values of 0 or less are left out, and the chart says so
+	SignedLog       // linear near 0, and logarithmic far from it on either side
+	Percent         // shares from 0 to 1
+	Years           // numbers with no thousands separator
+	Dates           // Unix seconds
 )
 
 // An Axis is one side of a chart.
@@ -34,8 +35,11 @@ func (a Axis) shows(value float64) bool {
 }
 
 func (a Axis) transform(value float64) float64 {
-	if a.Scale == Log {
+	switch a.Scale {
+	case Log:
 		return math.Log10(value)
+	case SignedLog:
+		return math.Asinh(value / 2)
 	}
 	return value
 }
@@ -120,6 +124,12 @@ func (r *ruler) ticks() []tick {
 		}
 	case r.Scale == Log:
 		return r.logTicks()
+	case r.Scale == SignedLog:
+		for _, value := range []float64{-1e4, -100, -10, -2, 0, 2, 10, 100, 1e4} {
+			if at := r.transform(value); at >= r.low && at <= r.high {
+				ticks = append(ticks, tick{value: value, label: minus(words.Int(int(value)))})
+			}
+		}
 	case r.Scale == Dates:
 		return r.dateTicks()
 	default:

@@ -9,14 +9,38 @@ import (
 	"github.com/accrete/accrete/centrality"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/words"
+	"github.com/accrete/accrete/structure"
 )
 
 // maxComparisons keeps a figure of many measures to one page.
 const maxComparisons = 4
 
-// Ranking shows the first measure against each of the next few, and the Lorenz
+// Ranking is [Measures], with the bow-tie if that was ranked, and with the
+// leaders' PageRank against damping if that was, under the same options.
+func Ranking(ctx context.Context, g *graph.Graph, r *centrality.Ranking, opt centrality.Options) (*Figure, error) {
+	f := Measures(r)
+	for _, s := range r.Scores {
+		switch s.Measure {
+		case "bowtie":
+			b, err := structure.BowtieOf(ctx, g)
+			if err != nil {
+				return nil, err
+			}
+			f = Join(f, BowTie(b))
+		case "pagerank":
+			chart, err := damping(ctx, g, s.Order, opt)
+			if err != nil {
+				return nil, err
+			}
+			f = Join(f, Of(chart))
+		}
+	}
+	return f, nil
+}
+
+// Measures shows the first measure against each of the next few, and the Lorenz
 // curve of every measure that has one.
-func Ranking(r *centrality.Ranking) *Figure {
+func Measures(r *centrality.Ranking) *Figure {
 	scores := slices.DeleteFunc(slices.Clone(r.Scores), func(s centrality.Scores) bool { return s.Names != nil })
 	var panels []Panel
 	for i := 1; i < min(len(scores), 1+maxComparisons); i++ {
@@ -85,9 +109,9 @@ func lorenz(scores []centrality.Scores) *Chart {
 	return chart
 }
 
-// Damping shows how the PageRank of the five leading nodes depends on the
+// damping shows how the PageRank of the five leading nodes depends on the
 // damping factor, which it computes anew at each of ten values.
-func Damping(ctx context.Context, g *graph.Graph, leaders []uint32, opt centrality.Options) (*Figure, error) {
+func damping(ctx context.Context, g *graph.Graph, leaders []uint32, opt centrality.Options) (*Chart, error) {
 	chart := &Chart{Title: "Does the damping decide who leads?", X: Axis{Label: "damping"}, Y: Axis{Label: "PageRank"}, Rules: []Rule{{Name: "as ranked", Value: centrality.DefaultDamping}}}
 	if opt.Damping != nil {
 		chart.Rules[0].Value = *opt.Damping
@@ -96,15 +120,15 @@ func Damping(ctx context.Context, g *graph.Graph, leaders []uint32, opt centrali
 	for _, u := range leaders {
 		chart.Series = append(chart.Series, Series{Name: shorten(words.Safe(g.Label(u)), smallSize, 90), Kind: Curve})
 	}
-	for _, damping := range []float64{0, 0.15, 0.3, 0.45, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95} {
-		opt.Damping = &damping
+	for _, d := range []float64{0, 0.15, 0.3, 0.45, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95} {
+		opt.Damping = &d
 		scores, err := centrality.PageRank(ctx, g, opt)
 		if err != nil {
 			return nil, err
 		}
 		for i, u := range leaders {
-			chart.Series[i].Points = append(chart.Series[i].Points, Point{X: damping, Y: scores[u]})
+			chart.Series[i].Points = append(chart.Series[i].Points, Point{X: d, Y: scores[u]})
 		}
 	}
-	return Of(chart), nil
+	return chart, nil
 }

@@ -16,7 +16,7 @@ const (
 	Dots  Kind = iota // measurements, with error bars where they have a range
 	Line              // measurements joined up, within a band where they have a range
 	Curve             // theory: a line that is cut off at the edges of the measurements
-	Guide // a thin grey curve to compare with, such as a diagonal
+	Guide             // a thin grey curve to compare with, such as a diagonal
 	Bars              // from 0, along the names of the y axis
 )
 
@@ -223,4 +223,21 @@ func sampled(lo, hi float64, f func(x float64) float64) []Point {
 		points = append(points, Point{X: x, Y: f(x)})
 	}
 	return append(points, Point{X: hi, Y: f(hi)})
+}
+
+// sampledBetween evaluates f from lo to hi, at steps that are even on a log axis.
+func sampledBetween(lo, hi float64, f func(x float64) float64) []Point {
+	const steps = 120
+	points := make([]Point, steps+1)
+	for i := range points {
+		x := lo * math.Pow(hi/lo, float64(i)/steps)
+		points[i] = Point{X: x, Y: f(x)}
+	}
+	return points
+}
+
+// binPoint is the density of a bin, with the binomial error of its logarithm.
+func binPoint(centre, count, total, width float64) Point {
+	density, factor := count/total/width, math.Exp(math.Sqrt(1/count-1/total))
+	return Point{centre, density, density / factor, density * factor}
 }

@@ -38,6 +38,8 @@ type Rival struct {
 	P          float64            `json:"p"`
 	Favours    string             `json:"favours"` // [PowerLaw], [Undecided] or the rival's name
 	Parameters map[string]float64 `json:"parameters"`
+	// Density is the fitted law from xmin up, where it sums to 1.
+	Density func(x float64) float64 `json:"-"`
 }
 
 // A contest fits rivals to a tail.
@@ -49,9 +51,12 @@ type contest struct {
 	meanLog, meanGap float64   // the means of ln(x/xmin) and of x-xmin
 }
 
+// A tailFunc is given a value x with t = ln(x/xmin), which is costly to take again.
+type tailFunc func(x, t float64) float64
+
 // An entrant is a fitted rival.
 type entrant struct {
-	logDensity func(i int) float64 // at value i
+	logDensity tailFunc
 	parameters map[string]float64
 	collapsed  bool // the search ended where the rival becomes a power law
 }
@@ -79,10 +84,11 @@ func (p *problem) rivals(ctx context.Context) ([]Rival, error) {
 func (c *contest) compare(name string, e entrant) Rival {
 	ratios, power := make([]float64, len(c.Values)), c.law.logDensity(c.discrete)
 	for i, x := range c.Values {
-		ratios[i] = power(x) - e.logDensity(i)
+		ratios[i] = power(x) - e.logDensity(x, c.logs[i])
 	}
 	mean, sd := stat.PopMeanStdDev(ratios, c.Counts)
 	r := Rival{Name: name, LogRatio: mean * c.law.n, Favours: Undecided, Parameters: e.parameters}
+	r.Density = func(x float64) float64 { return math.Exp(e.logDensity(x, math.Log(x/c.law.xmin))) }
 	switch {
 	case name == Cutoff:
 		r.LogRatio = min(0, r.LogRatio)
@@ -101,9 +107,9 @@ func (c *contest) compare(name string, e entrant) Rival {
 	return r
 }
 
-func (c *contest) logLikelihood(logDensity func(i int) float64) (sum float64) {
+func (c *contest) logLikelihood(logDensity tailFunc) (sum float64) {
 	for i, count := range c.Counts {
-		sum += count * logDensity(i)
+		sum += count * logDensity(c.Values[i], c.logs[i])
 	}
 	return sum
 }
@@ -115,7 +121,7 @@ func (c *contest) exponential() entrant {
 		rate, top = math.Log1p(1/c.meanGap), -math.Log1p(c.meanGap)
 	}
 	return entrant{
-		logDensity: func(i int) float64 { return top - rate*(c.Values[i]-c.law.xmin) },
+		logDensity: func(x, _ float64) float64 { return top - rate*(x-c.law.xmin) },
 		parameters: map[string]float64{"rate": rate},
 	}
 }
@@ -123,19 +129,19 @@ func (c *contest) exponential() entrant {
 // onTail returns the log density of a continuous law cut to the tail, rounded
 // to whole numbers if the data are. The law is given in t = ln(x/xmin), by its
 // log ccdf and log density.
-func (c *contest) onTail(logCCDF, logDensity func(t float64) float64) func(i int) float64 {
+func (c *contest) onTail(logCCDF, logDensity func(t float64) float64) tailFunc {
 	const smooth = 1e4 // from where a unit's mass equals the density, and the difference would cancel
 	xmin, start := c.law.xmin, 0.0
 	if c.discrete {
 		start = math.Log1p(-0.5 / xmin)
 	}
 	norm, logXmin := logCCDF(start), math.Log(xmin)
-	return func(i int) float64 {
-		if x := c.Values[i]; c.discrete && x < smooth {
+	return func(x, t float64) float64 {
+		if c.discrete && x < smooth {
 			from, to := logCCDF(math.Log((x-0.5)/xmin)), logCCDF(math.Log((x+0.5)/xmin))
 			return from + logOneLess(to-from) - norm
 		}
-		return logDensity(c.logs[i]) - c.logs[i] - logXmin - norm
+		return logDensity(t) - t - logXmin - norm
 	}
 }
 
@@ -179,7 +185,7 @@ func (c *contest) lognormal() entrant {
 		sigma = scale * math.Exp(logWidth)
 		return c.meanLog - slope/scale*sigma*sigma, sigma
 	}
-	law := func(mu, sigma float64) func(int) float64 {
+	law := func(mu, sigma float64) tailFunc {
 		top := -math.Log(sigma * math.Sqrt(2*math.Pi))
 		return c.onTail(
 			func(t float64) float64 { return logNormalCCDF((t - mu) / sigma) },
@@ -194,9 +200,9 @@ func (c *contest) lognormal() entrant {
 // stretched has the ccdf exp(-λ·x^β), which tends to a power law as β → 0.
 func (c *contest) stretched() entrant {
 	rateAt := func(beta float64) float64 { // the best λ·xmin^β for continuous data
-		return c.law.n / c.logLikelihood(func(i int) float64 { return math.Expm1(beta * c.logs[i]) })
+		return c.law.n / c.logLikelihood(func(_, t float64) float64 { return math.Expm1(beta * t) })
 	}
-	law := func(beta, rate float64) func(int) float64 {
+	law := func(beta, rate float64) tailFunc {
 		top := math.Log(rate * beta)
 		return c.onTail(
 			func(t float64) float64 { return -rate * math.Expm1(beta*t) },
@@ -229,7 +235,7 @@ func (c *contest) cutoff() entrant {
 	rate := math.Exp(logRate)
 	norm := math.Log(cutoffNorm(alpha, rate, xmin, c.discrete))
 	return entrant{
-		logDensity: func(i int) float64 { return -alpha*c.logs[i] - rate*(c.Values[i]-xmin) - norm },
+		logDensity: func(x, t float64) float64 { return -alpha*t - rate*(x-xmin) - norm },
 		parameters: map[string]float64{"alpha": alpha, "rate": rate},
 	}
 }
@@ -293,7 +299,7 @@ func (c *contest) poisson() entrant {
 	mu := mean * math.Exp(logShare)
 	norm := logNorm(mu)
 	return entrant{
-		logDensity: func(i int) float64 { return logPMF(mu, c.Values[i]) - norm },
+		logDensity: func(x, _ float64) float64 { return logPMF(mu, x) - norm },
 		parameters: map[string]float64{"mean": mu},
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/accrete/accrete/figure"
 	"github.com/accrete/accrete/fit"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/table"
@@ -60,7 +61,8 @@ func (a *app) fitSnapshot(ctx context.Context, g *graph.Graph, direction graph.D
 	}
 	findings := append(s.Findings(), remarks...)
 	fields := append(table.Object{{Key: "findings", Value: findings}}, table.Tree(s)...)
-	return result{fields: fields, text: func(p *table.Page) {
+	plot := func() (*figure.Figure, error) { return figure.Snapshot(s, g.DegreeName(graph.In)), nil }
+	return result{fields: fields, figure: plot, text: func(p *table.Page) {
 		for _, finding := range findings {
 			p.Item(finding)
 		}

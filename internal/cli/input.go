@@ -71,3 +71,17 @@ func describe(s graph.Summary) string {
 	}
 	return fmt.Sprintf("%s, %s, %s.", words.Count(s.Nodes, "node"), words.Count(s.Edges, "edge"), direction)
 }
+
+// remarkOn says on stderr how a network was read, for outputs that have no room for it.
+func (a *app) remarkOn(net *graph.Network) {
+	if net == nil {
+		return
+	}
+	s := net.Summary()
+	if s.DirectionReason != graph.AsAsked {
+		a.remark(describe(s))
+	}
+	for _, sentence := range s.SetAside() {
+		a.remark(sentence)
+	}
+}

@@ -128,15 +128,7 @@ func (a *app) render(ctx context.Context, w io.Writer, format string, r result) 
 	case "json":
 		return r.object(a.output.top).WriteJSON(ctx, w)
 	}
-	if r.network != nil { // CSV has no room for how the file was read
-		s := r.network.Summary()
-		if s.DirectionReason != graph.AsAsked {
-			a.remark(describe(s))
-		}
-		for _, sentence := range s.SetAside() {
-			a.remark(sentence)
-		}
-	}
+	a.remarkOn(r.network)
 	separator := map[string]byte{"csv": ',', "tsv": '\t'}[format]
 	return cmp.Or(r.rows.Top(a.output.top), r.object(0).Flat()).WriteCSV(ctx, w, separator)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/accrete/accrete/centrality"
+	"github.com/accrete/accrete/figure"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/table"
@@ -51,7 +52,9 @@ unless you pass --exact.`,
 		if err != nil {
 			return result{}, err
 		}
-		return a.rankResult(ctx, net.Graph, ranking)
+		r, err := a.rankResult(ctx, net.Graph, ranking)
+		r.figure = func() (*figure.Figure, error) { return figure.Ranking(ctx, net.Graph, ranking, opt) }
+		return r, err
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/accrete/accrete/figure"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/table"
 	"github.com/accrete/accrete/internal/words"
@@ -55,7 +56,8 @@ network, distances are sampled and carry their error, unless you pass --exact.
 			}
 			fields = append(fields, table.Member{Key: "null", Value: null})
 		}
-		return result{fields: fields, text: func(p *table.Page) {
+		plot := func() (*figure.Figure, error) { return figure.Stats(s, contrasts...), nil }
+		return result{fields: fields, figure: plot, text: func(p *table.Page) {
 			statsPage(p, net.Graph, s, len(opt.Only) > 0)
 			if replicates > 0 {
 				nullPage(p, net.Graph, replicates, contrasts)

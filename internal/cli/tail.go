@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/accrete/accrete/figure"
 	"github.com/accrete/accrete/fit"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/graphio"
@@ -156,7 +157,9 @@ func (c *tailCall) single(ctx context.Context, path string) (result, error) {
 			return result{}, err
 		}
 	}
-	return result{network: net, fields: fields, text: fields.show}, nil
+	return result{network: net, fields: fields, text: fields.show, figure: func() (*figure.Figure, error) {
+		return figure.Tail(r, c.seed, figure.GrowthLaw(fields.GrowthLaw)...), nil
+	}}, nil
 }
 
 func (c *tailCall) survey(ctx context.Context, files []string) (result, error) {
@@ -182,7 +185,8 @@ func (c *tailCall) survey(ctx context.Context, files []string) (result, error) {
 		}
 	}
 	survey := tail.Summarize(entries)
-	return result{fields: survey, rows: table.Of(survey.Rows), ownPage: true, text: func(p *table.Page) {
+	plot := func() (*figure.Figure, error) { return figure.Survey(survey), nil }
+	return result{fields: survey, rows: table.Of(survey.Rows), figure: plot, ownPage: true, text: func(p *table.Page) {
 		rows := table.Of(survey.Rows)
 		rows.Columns = slices.DeleteFunc(rows.Columns, func(c table.Column) bool { return c.Name == "verdict" || c.Name == "network" })
 		p.Say("The tails of %s.", words.Count(len(files), "file"))

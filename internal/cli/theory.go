@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/accrete/accrete/figure"
 	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/table"
 	"github.com/accrete/accrete/internal/words"
@@ -92,7 +93,8 @@ func (r theoryReport) result(d model.Declaration, maxDegree int, output outputFl
 	if traced := r.Simulation != nil && len(r.Simulation.Traces) > 0; traced && format != "json" { // JSON has room for both
 		rows = table.Of(r.Simulation.Traces)
 	}
-	return result{fields: r, rows: rows, ownPage: true, text: func(p *table.Page) {
+	plot := func() (*figure.Figure, error) { return figure.Theory(r.Theory, r.Simulation) }
+	return result{fields: r, rows: rows, figure: plot, ownPage: true, text: func(p *table.Page) {
 		p.Say("%s (%s).", d.Title, strings.Join(d.Flags(), " "))
 		r.describeTheory(p)
 		switch {
