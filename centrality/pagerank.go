@@ -101,9 +101,6 @@ func newWalker(ctx context.Context, g *traverse.Graph, damping float64, restart 
 	w.rank, w.share, w.sent, w.next = memory.Make[float64](n), memory.Make[float64](n), memory.Make[float64](n), memory.Make[float64](n)
 	strength, following := addWeights(w.next, g.Out), 0
 	for i, u := range w.m.Order {
-		if strength[u] > math.MaxFloat64 {
-			return nil, fmt.Errorf("the strengths at one node add up to more than %g; rescale them", math.MaxFloat64)
-		}
 		if strength[u] > 0 {
 			w.share[i] = damping / strength[u]
 		}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/spectral"
@@ -23,7 +25,9 @@ func init() {
 			return Scores{}, err
 		}
 		n := strengths.Nodes()
-		return r.countWalks(ctx, "bonacich", addWeights(make([]float64, n), strengths.In), math.Sqrt(float64(n)), "squares sum to n")
+		received := addWeights(make([]float64, n), strengths.In)
+		floats.Scale(1/strengths.Scale, received)
+		return r.countWalks(ctx, "bonacich", received, math.Sqrt(float64(n)), "squares sum to n")
 	}
 }
 

@@ -52,7 +52,7 @@ func (p *eigenproblem) solve(ctx context.Context, x []float64, improve func(ctx 
 			return 0, err
 		}
 		if residual /= math.Abs(value); math.IsNaN(residual) {
-			return 0, fmt.Errorf("%w, since the weights are too large or too small to multiply; rescale them", ErrNoConvergence)
+			return 0, fmt.Errorf("%w, since the weights span too wide a range", ErrNoConvergence)
 		}
 		if residual <= 4*p.effort.Goal || residual <= p.effort.Accept && residual > previous/2 {
 			return value, nil

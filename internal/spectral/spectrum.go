@@ -39,10 +39,32 @@ type Eigenvector struct {
 // SpectrumOf returns the spectrum of a graph of strengths.
 func SpectrumOf(ctx context.Context, g *traverse.Graph) (Spectrum, error) {
 	if g.Directed() || len(g.In.Nodes) == 0 {
-		return newReducible(ctx, g)
+		r, err := newReducible(ctx, g)
+		return scaled{r, g.Scale}, err
 	}
 	m, err := NewMatrix(ctx, g.In)
-	return &symmetric{g: g, m: m}, err
+	return scaled{&symmetric{g: g, m: m}, g.Scale}, err
+}
+
+// scaled answers in the true weights for a spectrum of the stored ones.
+type scaled struct {
+	stored Spectrum
+	scale  float64
+}
+
+func (s scaled) Radius(ctx context.Context) (float64, error) {
+	radius, err := s.stored.Radius(ctx)
+	return radius / s.scale, err
+}
+
+func (s scaled) Eigenvector(ctx context.Context) (Eigenvector, error) {
+	x, err := s.stored.Eigenvector(ctx)
+	x.Value /= s.scale
+	return x, err
+}
+
+func (s scaled) Solve(ctx context.Context, beta float64, b []float64) error {
+	return s.stored.Solve(ctx, beta/s.scale, b)
 }
 
 type symmetric struct {

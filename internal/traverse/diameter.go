@@ -63,7 +63,7 @@ func (g *Graph) Diameter(ctx context.Context, budget float64) (low, high float64
 	for _, u := range b.open {
 		high = max(high, b.upper[u])
 	}
-	return b.longest / g.scale, high / g.scale, nil
+	return b.longest / g.Scale, high / g.Scale, nil
 }
 
 type bounding struct {

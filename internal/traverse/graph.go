@@ -30,9 +30,9 @@ const (
 // A Graph is a pair of adjacencies whose weights, if it has any, are positive.
 type Graph struct {
 	Out, In *graph.Adjacency // the same if undirected
+	Scale   float64          // a stored weight is the true one times this
 
-	// The rest describes lengths, and is not set by [Strengths].
-	scale             float64 // a stored length is the true one times this
+	// The rest is set by [Lengths] and [Hops].
 	shortest, longest float64 // of the stored lengths
 	tolerance         float64
 }
@@ -67,7 +67,7 @@ func (g *Graph) edit(change func(*graph.Adjacency) *graph.Adjacency) *Graph {
 
 // Hops returns g with every edge of length 1.
 func Hops(g *graph.Graph) *Graph {
-	whole := Graph{Out: g.Out(), In: g.In(), scale: 1, shortest: 1, longest: 1}
+	whole := Graph{Out: g.Out(), In: g.In(), Scale: 1, shortest: 1, longest: 1}
 	return whole.edit(func(a *graph.Adjacency) *graph.Adjacency {
 		return &graph.Adjacency{Offsets: a.Offsets, Nodes: a.Nodes}
 	})
@@ -75,7 +75,21 @@ func Hops(g *graph.Graph) *Graph {
 
 // Strengths returns g weighted by strength. A length l is a strength 1/l, and an
 // edge of strength 0 is no edge.
-func Strengths(g *graph.Graph) (*Graph, error) { return positive(g, g.Weighting() == graph.Length) }
+func Strengths(g *graph.Graph) (*Graph, error) {
+	strengths, err := positive(g, g.Weighting() == graph.Length)
+	if err != nil || !strengths.weighted() {
+		return strengths, err
+	}
+	const safeExponent = 64 // within which products of a few weights stay in range
+	exponent := math.Ilogb(slices.Max(strengths.Out.Weights))
+	if max(exponent, -exponent) <= safeExponent {
+		return strengths, nil
+	}
+	strengths.Scale = math.Ldexp(1, min(1023, -exponent))
+	return strengths.edit(func(a *graph.Adjacency) *graph.Adjacency {
+		return reweigh(a, func(w float64) float64 { return w * strengths.Scale })
+	}), nil
+}
 
 // Lengths returns g weighted by length. A strength w is a length 1/w, and an edge
 // of strength 0 is no edge.
@@ -89,13 +103,13 @@ func Lengths(g *graph.Graph) (*Graph, error) {
 		return nil, fmt.Errorf("lengths run from %.3g to %.3g, and the limit is a factor of %.0g; leave out the weakest links", shortest, longest, widestSpan)
 	}
 	restate := math.Round
-	if lengths.scale = decimalScale(lengths.Out.Weights, longest*float64(g.Nodes())); lengths.scale == 0 {
-		lengths.scale = math.Ldexp(1, min(1023, -(math.Ilogb(shortest)+math.Ilogb(longest))/2))
+	if lengths.Scale = decimalScale(lengths.Out.Weights, longest*float64(g.Nodes())); lengths.Scale == 0 {
+		lengths.Scale = math.Ldexp(1, min(1023, -(math.Ilogb(shortest)+math.Ilogb(longest))/2))
 		lengths.tolerance, restate = tieTolerance, func(x float64) float64 { return x }
 	}
-	lengths.shortest, lengths.longest = restate(shortest*lengths.scale), restate(longest*lengths.scale)
+	lengths.shortest, lengths.longest = restate(shortest*lengths.Scale), restate(longest*lengths.Scale)
 	return lengths.edit(func(a *graph.Adjacency) *graph.Adjacency {
-		return reweigh(a, func(length float64) float64 { return restate(length * lengths.scale) })
+		return reweigh(a, func(length float64) float64 { return restate(length * lengths.Scale) })
 	}), nil
 }
 

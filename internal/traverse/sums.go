@@ -109,7 +109,7 @@ func (j Job) draw(n, samples int) []uint32 {
 func (g *Graph) Sum(ctx context.Context, job Job) (*Sums, error) {
 	n, shallow := g.Nodes(), g.shallow()
 	job.Shards = cmp.Or(job.Shards, 1)
-	sums := &Sums{Scale: g.scale, Shortest: g.shortest / g.scale}
+	sums := &Sums{Scale: g.Scale, Shortest: g.shortest / g.Scale}
 	if job.Distances {
 		sums.Reached, sums.Distance, sums.Inverse = make([]uint32, n), memory.Make[numeric.Exact](n), memory.Make[numeric.Exact](n)
 	}
@@ -164,7 +164,7 @@ type Block struct {
 }
 
 func newProfile(g *Graph) *Profile {
-	return &Profile{first: math.Float64bits(g.shortest) >> profileShift, scale: g.scale}
+	return &Profile{first: math.Float64bits(g.shortest) >> profileShift, scale: g.Scale}
 }
 
 func (p *Profile) add(distance float64, pairs int) {

@@ -198,7 +198,7 @@ func (t *tally) doBlock(ctx context.Context, sources []uint32, weights []float64
 		t.task.Add(done)
 	}
 	t.flush()
-	t.totals.Distance /= t.g.scale
+	t.totals.Distance /= t.g.Scale
 	return t.totals, nil
 }
 

@@ -1,0 +1,29 @@
+package traverse
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/numeric"
+	"github.com/accrete/accrete/internal/testgraph"
+)
+
+// Shards may run on different processors.
+func TestVectorAndPortableRoutinesGiveTheSameBits(t *testing.T) {
+	fastCount, fastHand := countPaths, handBack
+	testgraph.Each(t, 40, 500, func(t *testing.T, _ testgraph.Spec, g *graph.Graph) {
+		run := func() []numeric.Exact {
+			sums, err := Hops(g).Sum(t.Context(), Job{Dependencies: true})
+			if err != nil {
+				t.Fatal(err)
+			}
+			return sums.Dependency
+		}
+		countPaths, handBack = countPathsGo, handBackGo
+		want := run()
+		if countPaths, handBack = fastCount, fastHand; !slices.Equal(run(), want) {
+			t.Error("they differ")
+		}
+	})
+}
