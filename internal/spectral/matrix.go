@@ -124,9 +124,14 @@ func (m *Matrix) Multiply(y, x []float64, lo int) {
 	for i := range y {
 		row, sum := columns[offsets[i]:offsets[i+1]], 0.0
 		if weights == nil {
+			var b, c, d float64
+			for ; len(row) >= 4; row = row[4:] {
+				sum, b, c, d = sum+x[row[0]], b+x[row[1]], c+x[row[2]], d+x[row[3]]
+			}
 			for _, column := range row {
 				sum += x[column]
 			}
+			sum = sum + b + (c + d)
 		} else {
 			for j, weight := range weights[offsets[i]:offsets[i+1]] {
 				sum += weight * x[row[j]]

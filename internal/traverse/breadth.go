@@ -1,6 +1,8 @@
 package traverse
 
 import (
+	"math/bits"
+
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/memory"
 )
@@ -12,6 +14,13 @@ func newSet(n int) Set { return make(Set, (n+63)/64) }
 
 // Has reports whether u is in s.
 func (s Set) Has(u uint32) bool { return s[u/64]>>(u%64)&1 != 0 }
+
+func (s Set) size() (nodes int) {
+	for _, word := range s {
+		nodes += bits.OnesCount64(word)
+	}
+	return nodes
+}
 
 func (s Set) add(u uint32) { s[u/64] |= 1 << (u % 64) }
 

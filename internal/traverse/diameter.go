@@ -2,12 +2,16 @@ package traverse
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/parallel"
 	"github.com/accrete/accrete/internal/radix"
 )
+
+// fewForAWave is the sources whose single searches cost about as much as one wave.
+const fewForAWave = 12
 
 // Diameter returns bounds on the longest finite distance. They are equal unless
 // the searches read more than budget nodes and arcs.
@@ -26,7 +30,7 @@ func (g *Graph) Diameter(ctx context.Context, budget float64) (low, high float64
 		return 0, 0, nil
 	}
 	ctx = g.threads(ctx)
-	b := &bounding{g: g, upper: filled(g.Nodes(), infinity), lower: make([]float64, g.Nodes()), shallow: g.shallow()}
+	b := &bounding{g: g, upper: filled(g.Nodes(), infinity), lower: make([]float64, g.Nodes()), remoteness: make([]float64, g.Nodes()), shallow: g.shallow()}
 	if b.parts, err = g.StrongComponents(ctx); err != nil {
 		return 0, 0, err
 	}
@@ -42,6 +46,10 @@ func (g *Graph) Diameter(ctx context.Context, budget float64) (low, high float64
 	if b.shallow {
 		worthwhile = 64
 	}
+	pivots := b.searchUndirected
+	if g.Directed() {
+		pivots = b.searchDirected
+	}
 	b.propagate()
 	for idle := 0; len(b.open) > 0 && b.work <= budget; {
 		before := len(b.open)
@@ -49,8 +57,8 @@ func (g *Graph) Diameter(ctx context.Context, budget float64) (low, high float64
 			err, idle = b.searchInBulk(ctx, budget), patience-1
 			b.prune()
 		} else {
-			err, idle = b.searchFromPivots(ctx), idle+1
-			if b.prune(); before-len(b.open) >= worthwhile {
+			err, idle = pivots(ctx), idle+1
+			if b.prune(); before-len(b.open) >= min(worthwhile, 1+before/8) {
 				idle = 0
 			}
 		}
@@ -73,12 +81,15 @@ type bounding struct {
 	members *graph.Adjacency
 	giant   uint32 // the largest part
 
-	longest float64   // the longest distance found
-	open    []uint32  // the nodes that may begin a longer path
-	upper   []float64 // bounds the distance from each node to the end of a longer path
-	lower   []float64 // a lower bound on eccentricity, which serves to find central nodes
-	fromHub []float64 // distances from the first pivot, if undirected
-	work    float64
+	longest    float64   // the longest distance found
+	open       []uint32  // the nodes that may begin a longer path
+	upper      []float64 // bounds the distance from each node to the end of a longer path
+	lower      []float64 // a lower bound on eccentricity, which serves to find central nodes
+	remoteness []float64 // the summed distance to pivots, which serves to find outer nodes
+	work       float64
+
+	toHub, fromHub []float64 // the distances of the first pivot in the giant part; if undirected, toHub alone
+	targets        []uint32  // the nodes that the hub reaches and that may end a longer path, farthest first
 
 	searches []*search
 	waves    []*wave
@@ -141,13 +152,19 @@ func (b *bounding) propagate() {
 
 // prune closes the nodes that cannot begin a longer path.
 func (b *bounding) prune() {
+	if len(b.targets) > 0 {
+		far := b.fromHub[b.targets[0]]
+		for _, u := range b.members.Of(b.giant) {
+			b.upper[u] = lesser(b.upper[u], b.toHub[u]+far)
+		}
+	}
 	if b.g.Directed() {
 		b.propagate()
 	}
 	for range 2 {
 		b.open = slices.DeleteFunc(b.open, func(u uint32) bool { return b.upper[u] <= b.longest*(1+b.g.tolerance) })
-		if b.fromHub != nil {
-			b.boundThrough(b.fromHub)
+		if b.toHub != nil && !b.g.Directed() {
+			b.boundThrough(b.toHub)
 		}
 	}
 	b.work += float64(len(b.open))
@@ -169,110 +186,163 @@ func (b *bounding) boundThrough(distance []float64) {
 	}
 }
 
-// pivots returns the open node with the highest bound, which may begin a longer
-// path, and a central node near it, which bounds many others.
-func (b *bounding) pivots() (outer, central uint32) {
-	outer = b.open[0]
+// outer returns the open node with the highest bound, which may begin a longer path.
+func (b *bounding) outer() uint32 {
+	best := b.open[0]
 	for _, u := range b.open {
-		if b.upper[u] > b.upper[outer] || b.upper[u] == b.upper[outer] && b.g.degree(u) < b.g.degree(outer) {
-			outer = u
+		if b.upper[u] > b.upper[best] || b.upper[u] == b.upper[best] && b.remoteness[u] > b.remoteness[best] {
+			best = u
 		}
 	}
-	part := b.parts.Of[outer]
-	if b.g.Directed() && b.parts.Sizes[b.giant] > 1 {
-		part = b.giant
-	}
-	central = b.members.Of(part)[0]
-	for _, u := range b.members.Of(part) {
-		if b.lower[u] < b.lower[central] || b.lower[u] == b.lower[central] && b.g.degree(u) > b.g.degree(central) {
-			central = u
-		}
-	}
-	return outer, central
+	return best
 }
 
-func (b *bounding) searchFromPivots(ctx context.Context) error {
-	outer, central := b.pivots()
-	first, second := b.search(0), b.search(1)
-	both := func(u uint32, other *Graph, v uint32) error {
-		return parallel.For(ctx, 2, func(_, i int) error {
-			b.searches[i].run([2]*Graph{b.g, other}[i], [2]uint32{u, v}[i])
-			return nil
-		})
-	}
-	if b.g.Directed() {
-		for _, pivot := range [2]uint32{central, outer} {
-			if err := both(pivot, b.g.Reverse(), pivot); err != nil {
-				return err
-			}
-			b.learn(first, second)
+// central returns a node of a part whose search is likely to bound many others.
+func (b *bounding) central(part uint32) uint32 {
+	best := b.members.Of(part)[0]
+	for _, u := range b.members.Of(part) {
+		if b.lower[u] < b.lower[best] || b.lower[u] == b.lower[best] && b.g.degree(u) > b.g.degree(best) {
+			best = u
 		}
-		return nil
 	}
-	if err := both(central, b.g, outer); err != nil {
+	return best
+}
+
+// searchPair searches from u, and to v, at the same time.
+func (b *bounding) searchPair(ctx context.Context, u, v uint32) (from, to *search, err error) {
+	from, to = b.search(0), b.search(1)
+	err = parallel.For(ctx, 2, func(_, i int) error {
+		b.searches[i].run([2]*Graph{b.g, b.g.Reverse()}[i], [2]uint32{u, v}[i])
+		return nil
+	})
+	b.work += b.cost(len(from.reached) + len(to.reached))
+	b.longest = max(b.longest, from.farthest(), to.farthest())
+	return from, to, err
+}
+
+// searchUndirected searches from a central node, and from an outer one near it.
+func (b *bounding) searchUndirected(ctx context.Context) error {
+	outer := b.outer()
+	part := b.parts.Of[outer]
+	central, other, err := b.searchPair(ctx, b.central(part), outer)
+	if err != nil {
 		return err
 	}
-	if b.fromHub == nil && b.parts.Of[central] == b.giant {
-		b.fromHub = slices.Clone(first.distance)
+	if b.toHub == nil && part == b.giant {
+		b.toHub = slices.Clone(central.distance)
 	}
-	for _, s := range [2]*search{first, second} {
+	for _, s := range [2]*search{central, other} {
 		b.learn(s, s)
 		b.boundThrough(s.distance)
 	}
 	return nil
 }
 
+// searchDirected searches both ways from a central node, then from an outer
+// node and to the node farthest from the hub.
+func (b *bounding) searchDirected(ctx context.Context) error {
+	part := b.parts.Of[b.outer()]
+	if b.toHub == nil || b.parts.Sizes[part] == 1 && b.parts.Sizes[b.giant] > 1 {
+		part = b.giant
+	}
+	central := b.central(part)
+	from, to, err := b.searchPair(ctx, central, central)
+	if err != nil {
+		return err
+	}
+	if b.learn(from, to); b.toHub == nil {
+		b.toHub, b.fromHub, b.targets = slices.Clone(to.distance), slices.Clone(from.distance), slices.Clone(from.reached)
+		radix.Sort(b.targets, func(u uint32) uint64 { return radix.FloatKey(-b.fromHub[u]) })
+	}
+	if b.prune(); len(b.open) == 0 {
+		return nil
+	}
+	outer, target := b.outer(), central
+	if len(b.targets) > 1 {
+		target, b.targets = b.targets[0], b.targets[1:]
+	}
+	from, _, err = b.searchPair(ctx, outer, target)
+	b.upper[outer] = min(b.upper[outer], from.farthest())
+	return err
+}
+
 // learn takes the distances from a pivot and to it.
 func (b *bounding) learn(from, to *search) {
 	pivot, eccentricity := from.reached[0], from.farthest()
-	b.longest = max(b.longest, eccentricity, to.farthest())
 	for _, u := range b.members.Of(b.parts.Of[pivot]) {
-		b.upper[u] = min(b.upper[u], to.distance[u]+eccentricity)
-		b.lower[u] = max(b.lower[u], to.distance[u], eccentricity-from.distance[u])
+		d := to.distance[u]
+		b.upper[u], b.remoteness[u] = lesser(b.upper[u], d+eccentricity), b.remoteness[u]+d
+		b.lower[u] = greater(b.lower[u], greater(d, eccentricity-from.distance[u]))
 	}
 	b.lower[pivot] = infinity // it has nothing more to tell
-	b.work += b.cost(len(from.reached))
-	if to != from {
-		b.work += b.cost(len(to.reached))
-	}
 }
 
-// searchInBulk finds the eccentricities of many open nodes. In a directed graph
-// it takes the parts nearest the sinks first, since they bound the others.
+// lesser and greater take numbers from +0 up, and compile to a conditional move.
+func lesser(x, y float64) float64 {
+	return math.Float64frombits(min(math.Float64bits(x), math.Float64bits(y)))
+}
+
+func greater(x, y float64) float64 {
+	return math.Float64frombits(max(math.Float64bits(x), math.Float64bits(y)))
+}
+
+// searchInBulk finds the eccentricities of many open nodes. In a directed graph it
+// takes the parts nearest the sinks first, since they bound the others; but if few
+// nodes are farthest from the hub, it searches to those, which lowers every bound.
 func (b *bounding) searchInBulk(ctx context.Context, budget float64) error {
-	if !b.g.Directed() {
-		radix.Sort(b.open, func(u uint32) uint64 { return radix.FloatKey(-b.upper[u]) })
+	g, left, backwards := b.g, b.open, false
+	if !g.Directed() {
+		radix.Sort(left, func(u uint32) uint64 { return radix.FloatKey(-b.upper[u]) })
+	} else if b.parts.Sizes[b.giant] > 1 && len(b.targets) > 0 {
+		fringe := slices.IndexFunc(b.targets, func(u uint32) bool { return b.fromHub[u] <= b.fromHub[b.targets[0]]-g.shortest })
+		if backwards = fringe > 0 && fringe < len(left)/4; backwards {
+			g, left = g.Reverse(), b.targets[:fringe]
+		}
 	}
 	grain := 1
-	if b.shallow {
+	if b.shallow && len(left) > fewForAWave {
 		grain = waveWidth
 	}
 	// Rounds of a fixed size keep the work done, and so the bounds, the same at any number of threads.
-	round, limit := max(16, 4*grain), min(budget, b.work+32*b.cost(b.g.Nodes()))
-	for left := b.open; len(left) > 0 && b.work <= limit; {
+	round, limit := max(16, 4*grain), min(budget, b.work+32*b.cost(g.Nodes()))
+	for ; len(left) > 0; left = left[min(round, len(left)):] {
 		sources := left[:min(round, len(left))]
-		left = left[len(sources):]
-		eccentricities := make([]float64, len(sources))
-		work, err := parallel.Sum(ctx, len(sources), grain, func(worker, lo, hi int) float64 {
-			if !b.shallow {
-				s := b.search(worker)
-				s.run(b.g, sources[lo])
-				eccentricities[lo] = s.farthest()
-				return b.cost(len(s.reached))
-			}
-			if b.waves[worker] == nil {
-				b.waves[worker] = newWave(b.g)
-			}
-			b.waves[worker].eccentricities(sources[lo:hi], eccentricities[lo:hi])
-			return float64(b.waves[worker].work)
-		})
+		eccentricities, err := b.eccentricities(ctx, g, sources, grain)
 		if err != nil {
 			return err
 		}
-		for i, u := range sources {
-			b.upper[u], b.longest = eccentricities[i], max(b.longest, eccentricities[i])
+		if b.longest = max(b.longest, slices.Max(eccentricities)); backwards {
+			b.targets = b.targets[len(sources):]
+		} else {
+			for i, u := range sources {
+				b.upper[u] = min(b.upper[u], eccentricities[i])
+			}
 		}
-		b.work += work
+		if b.work > limit {
+			break
+		}
 	}
 	return nil
+}
+
+// eccentricities searches from one source at a time, or from a wave of grain.
+func (b *bounding) eccentricities(ctx context.Context, g *Graph, sources []uint32, grain int) ([]float64, error) {
+	found := make([]float64, len(sources))
+	work, err := parallel.Sum(ctx, len(sources), grain, func(worker, lo, hi int) float64 {
+		if grain == 1 {
+			s := b.search(worker)
+			s.run(g, sources[lo])
+			found[lo] = s.farthest()
+			return b.cost(len(s.reached))
+		}
+		if b.waves[worker] == nil {
+			b.waves[worker] = newWave(g)
+		}
+		w := b.waves[worker]
+		w.g = g
+		w.eccentricities(sources[lo:hi], found[lo:hi])
+		return float64(w.work)
+	})
+	b.work += work
+	return found, err
 }

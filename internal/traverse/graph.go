@@ -66,8 +66,10 @@ func (g *Graph) edit(change func(*graph.Adjacency) *graph.Adjacency) *Graph {
 }
 
 // Hops returns g with every edge of length 1.
-func Hops(g *graph.Graph) *Graph {
-	whole := Graph{Out: g.Out(), In: g.In(), Scale: 1, shortest: 1, longest: 1}
+func Hops(g *graph.Graph) *Graph { return (&Graph{Out: g.Out(), In: g.In()}).hops() }
+
+func (g *Graph) hops() *Graph {
+	whole := Graph{Out: g.Out, In: g.In, Scale: 1, shortest: 1, longest: 1}
 	return whole.edit(func(a *graph.Adjacency) *graph.Adjacency {
 		return &graph.Adjacency{Offsets: a.Offsets, Nodes: a.Nodes}
 	})

@@ -60,6 +60,7 @@ func (p *paths) distanceTo(v uint32) float64 {
 }
 
 // addDependencies adds the source's dependency on each other node, times weight.
+// In a weighted graph the distances must have been found already.
 func (p *paths) addDependencies(source uint32, weight float64, mass, total []float64) {
 	var steps []step
 	if p.g.weighted() {
@@ -140,7 +141,6 @@ func (p *paths) stepsByHops(source uint32) []step {
 // stepsByLength finds the steps once all distances are final, so that neither
 // the order of edges nor a route that is later beaten can affect a tie.
 func (p *paths) stepsByLength(source uint32) []step {
-	p.run(p.g, source)
 	offsets, heads, lengths, distance := p.g.Out.Offsets, p.g.Out.Nodes, p.g.Out.Weights, p.distance
 	unsorted, remaining, slack, found := p.unsorted, p.remaining, 1+p.g.tolerance, uint32(0)
 	for _, u := range p.reached {

@@ -42,6 +42,14 @@ func (s *search) run(g *Graph, source uint32) {
 	}
 }
 
+// room returns the storage of reached, which has one spare place.
+func (s *search) room() []uint32 {
+	if s.reached == nil {
+		s.reached = memory.Make[uint32](len(s.distance) + 1)
+	}
+	return s.reached[:cap(s.reached)]
+}
+
 // farthest returns the greatest finite distance.
 func (s *search) farthest() (far float64) {
 	for _, u := range s.reached {
@@ -55,11 +63,8 @@ func (s *search) farthest() (far float64) {
 // dijkstra passes straight through the nodes with one way onward, which spares
 // the queue most of a road network. A chain is walked at most once from each end.
 func (s *search) dijkstra(g *Graph, source uint32) {
-	if s.reached == nil {
-		s.reached = memory.Make[uint32](g.Nodes() + 1)
-	}
 	offsets, heads, lengths := g.Out.Offsets, g.Out.Nodes, g.Out.Weights
-	distance, reached, count := s.distance, s.reached[:cap(s.reached)], uint32(1)
+	distance, reached, count := s.distance, s.room(), uint32(1)
 	directed := g.Directed()
 	distance[source], reached[0] = 0, source
 	for s.queue.start(source); !s.queue.empty(); {

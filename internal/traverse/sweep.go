@@ -18,14 +18,15 @@ const (
 // A sweep searches from many sources of a graph that is renumbered to suit them.
 type sweep struct {
 	Job
-	g       *Graph
-	nodes   []uint32  // the original number of each node
-	mass    []float64 // the targets that each node stands for
-	sources []uint32
-	weights []float64 // the sources that each source stands for
-	block   int       // sources whose terms are added in floating point, in a fixed order
-	inWaves bool      // search from a block at once
-	shallow bool
+	g        *Graph
+	nodes    []uint32  // the original number of each node
+	mass     []float64 // the targets that each node stands for
+	sources  []uint32
+	weights  []float64 // the sources that each source stands for
+	block    int       // sources whose terms are added in floating point, in a fixed order
+	inWaves  bool      // search from a block at once
+	shallow  bool
+	relaxing bool // search from each group of lanes at once
 
 	sums  *Sums
 	locks []sync.Mutex
@@ -45,7 +46,10 @@ func sweepOver(ctx context.Context, g *Graph, trees *folding, shallow bool, job 
 	if len(s.nodes) == 0 {
 		return nil
 	}
-	if s.nodes = g.byDegree(s.nodes); !shallow {
+	if s.relaxing, err = g.suitsRelaxing(ctx); err != nil {
+		return err
+	}
+	if s.nodes = g.byDegree(s.nodes); !shallow && !s.relaxing {
 		s.nodes = g.inBalls(g.inBalls(s.nodes, g.Nodes()), waveWidth)
 	}
 	if s.g, err = g.renumber(ctx, s.nodes); err != nil {
@@ -102,7 +106,7 @@ func (s *sweep) takeSample(n, samples int, trees *folding) {
 	}
 	// There are eight blocks or more, to share among workers and to show the sampling error.
 	s.inWaves, s.block = s.shallow, min(waveWidth/4, max(1, samples/16))
-	if s.inWaves && s.Dependencies {
+	if s.inWaves && s.Dependencies || s.relaxing && samples >= 8*lanes {
 		s.block = (s.block + lanes - 1) / lanes * lanes
 	} else if s.inWaves {
 		s.block = min(waveWidth, max(1, samples/8))
@@ -148,9 +152,11 @@ type tally struct {
 	totals     Block
 	profile    *Profile // of all its blocks
 
-	wave   *wave
-	bundle *bundle
-	paths  *paths
+	wave       *wave
+	bundle     *bundle
+	paths      *paths
+	relaxation *relaxation
+	relaxed    bool // it holds the distances of the group in hand
 }
 
 // An arrival sums the distances from sources to one node.
@@ -169,6 +175,9 @@ func newTally(s *sweep, task *parallel.Task) *tally {
 	}
 	if s.inWaves && s.Dependencies {
 		t.bundle = newBundle(s.g)
+	}
+	if s.relaxing {
+		t.relaxation = newRelaxation(len(s.nodes))
 	}
 	return t
 }
@@ -192,7 +201,10 @@ func (t *tally) doBlock(ctx context.Context, sources []uint32, weights []float64
 			done = min(lanes, len(sources)-lo)
 			t.bundle.addDependencies(lo/lanes, weights[lo:lo+done], t.mass, t.dependency)
 		default:
-			t.runOne(sources[lo], weights[lo])
+			if t.relaxing && lo%lanes == 0 && (lo == 0 || t.relaxed) {
+				t.relaxed = t.relaxation.run(ctx, t.g, sources[lo:min(len(sources), lo+lanes)])
+			}
+			t.runOne(sources[lo], lo%lanes, weights[lo])
 		}
 		lo += done
 		t.task.Add(done)
@@ -238,15 +250,18 @@ func (t *tally) count(distance float64, pairs int) {
 	t.totals.Pairs, t.totals.Distance = t.totals.Pairs+pairs, t.totals.Distance+float64(distance*float64(pairs))
 }
 
-func (t *tally) runOne(source uint32, weight float64) {
+func (t *tally) runOne(source uint32, lane int, weight float64) {
 	if t.paths == nil {
 		t.paths = newPaths(t.g, t.Dependencies)
 	}
 	p := t.paths
+	if t.relaxed {
+		t.relaxation.give(p.search, lane, source)
+	} else if t.g.weighted() || !t.Dependencies {
+		p.run(t.g, source)
+	}
 	if t.Dependencies {
 		p.addDependencies(source, weight, t.mass, t.dependency)
-	} else {
-		p.run(t.g, source)
 	}
 	if t.Distances && !t.inWaves {
 		for _, v := range p.reached[1:] {

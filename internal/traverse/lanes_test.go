@@ -11,18 +11,22 @@ import (
 
 // Shards may run on different processors.
 func TestVectorAndPortableRoutinesGiveTheSameBits(t *testing.T) {
-	fastCount, fastHand := countPaths, handBack
+	fastCount, fastHand, fastRelax := countPaths, handBack, relax
 	testgraph.Each(t, 40, 500, func(t *testing.T, _ testgraph.Spec, g *graph.Graph) {
 		run := func() []numeric.Exact {
-			sums, err := Hops(g).Sum(t.Context(), Job{Dependencies: true})
+			lengths, err := Lengths(g)
+			if err != nil {
+				t.Fatal(err)
+			}
+			sums, err := lengths.Sum(t.Context(), Job{Dependencies: true})
 			if err != nil {
 				t.Fatal(err)
 			}
 			return sums.Dependency
 		}
-		countPaths, handBack = countPathsGo, handBackGo
+		countPaths, handBack, relax = countPathsGo, handBackGo, relaxGo
 		want := run()
-		if countPaths, handBack = fastCount, fastHand; !slices.Equal(run(), want) {
+		if countPaths, handBack, relax = fastCount, fastHand, fastRelax; !slices.Equal(run(), want) {
 			t.Error("they differ")
 		}
 	})
