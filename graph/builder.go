@@ -18,9 +18,10 @@ type Batch struct {
 }
 
 // Reset empties b and keeps its storage.
-func (b *Batch) Reset() { *b = b.slice(0, 0) }
+func (b *Batch) Reset() { *b = b.Slice(0, 0) }
 
-func (b *Batch) slice(lo, hi int) Batch {
+// Slice returns the records from lo up to hi, which share the storage of b.
+func (b *Batch) Slice(lo, hi int) Batch {
 	return Batch{b.From[lo:hi], b.To[lo:hi], cut(b.Weight, lo, hi), cut(b.Time, lo, hi), cut(b.Removed, lo, hi)}
 }
 
@@ -132,7 +133,7 @@ func (b *Builder) Keep(keep func(batch *Batch, i int) bool) {
 				kept++
 			}
 		}
-		*block = block.slice(0, kept)
+		*block = block.Slice(0, kept)
 		b.records += kept
 	}
 }
@@ -194,7 +195,7 @@ func (b *Builder) Build(ctx context.Context) (*Network, error) {
 	if timed {
 		net.History = newHistory(b)
 	}
-	b.applyRemovals()
+	b.ApplyRemovals()
 	records := b.records
 	g, loops, err := b.directedGraph(ctx)
 	if err != nil {
@@ -240,7 +241,7 @@ func (b *Builder) arcsByTarget() []arcs {
 	var parts []arcs
 	for _, block := range b.blocks {
 		for lo := 0; lo < len(block.From); lo += partSize {
-			part := block.slice(lo, min(len(block.From), lo+partSize))
+			part := block.Slice(lo, min(len(block.From), lo+partSize))
 			if b.Weighting == Count {
 				part.Weight = nil
 			}

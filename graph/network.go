@@ -18,6 +18,7 @@ type Network struct {
 
 	LoopsDropped  int
 	RepeatsMerged int
+	Left          int // if positive, the file has two modes, and the nodes below this are of the first
 
 	DirectionReason string       // why it is directed or not, as a phrase; set by readers
 	FileWeights     *WeightRange // the weights in the file, used or not; nil if it has none
@@ -39,6 +40,8 @@ type Summary struct {
 	Timed           bool      `json:"timed"`
 	LoopsDropped    int       `json:"loops_dropped"`
 	RepeatsMerged   int       `json:"repeats_merged"`
+	Left            int       `json:"left,omitempty"`
+	Right           int       `json:"right,omitempty"`
 	DirectionReason string    `json:"direction_reason,omitempty"`
 	Weights         Weighting `json:"weights"`
 	WeightsIgnored  bool      `json:"weights_ignored,omitempty"`
@@ -48,17 +51,24 @@ type Summary struct {
 // Summary returns the counts and conventions of n.
 func (n *Network) Summary() Summary {
 	g := n.Graph
-	return Summary{
+	s := Summary{
 		Nodes: g.Nodes(), Edges: g.Edges(), Directed: g.directed, Timed: n.History != nil,
 		LoopsDropped: n.LoopsDropped, RepeatsMerged: n.RepeatsMerged, DirectionReason: n.DirectionReason,
 		Weights: g.weighting, WeightsIgnored: n.FileWeights != nil && (g.weighting == Unweighted || g.weighting == Count),
 		Remarks: n.Remarks,
 	}
+	if n.Left > 0 {
+		s.Left, s.Right = n.Left, g.Nodes()-n.Left
+	}
+	return s
 }
 
 // SetAside says in sentences what was dropped, merged or assumed.
 func (s Summary) SetAside() []string {
 	var sentences []string
+	if s.Left > 0 {
+		sentences = append(sentences, fmt.Sprintf("Two modes: %s left and %s right.", words.Count(s.Left, "node"), words.Int(s.Right)))
+	}
 	switch loops, repeats := words.Count(s.LoopsDropped, "loop"), words.Count(s.RepeatsMerged, "repeat"); {
 	case s.LoopsDropped > 0 && s.RepeatsMerged > 0:
 		sentences = append(sentences, fmt.Sprintf("%s dropped and %s merged.", loops, repeats))

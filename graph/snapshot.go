@@ -55,10 +55,10 @@ func (b *Builder) keepNodes(present []bool) {
 	b.Nodes, b.Labels = len(kept), b.Labels.subset(kept)
 }
 
-// applyRemovals leaves the records that stand at the end. In order of time, each
+// ApplyRemovals leaves the records that stand at the end. In order of time, each
 // removal cancels the latest standing record of its pair. At one time links come
 // before removals, so the order of rows does not matter.
-func (b *Builder) applyRemovals() {
+func (b *Builder) ApplyRemovals() {
 	type record struct {
 		Event
 		position uint32

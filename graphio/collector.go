@@ -1,14 +1,13 @@
 package graphio
 
 import (
-	"cmp"
-	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/tabular"
-	"github.com/accrete/accrete/internal/timecol"
 	"github.com/accrete/accrete/internal/words"
 )
 
@@ -17,50 +16,39 @@ type collector struct {
 	*draft
 	opt Options
 
-	numbered idRange // ids that exist whether or not anything mentions them
-	timeName string  // what the file calls its times, which may tell their unit
+	weight, label      field
+	edgeTime, nodeTime timeField
 
-	table      *idTable
 	ids        idBatch
 	batch      graph.Batch
-	nodes      nodeList
-	resolved   int // the nodes whose tokens are final
+	resolved   int // the listed nodes whose tokens are final
 	tally      weightTally
 	unweighted int
-	times      *timecol.Column
-	undirected []bool // by record
 }
 
-// A link is a record on its way to a collector. Its ends come from [collector.token].
+// A link is a record on its way to a collector.
 type link struct {
-	from, to   uint32
+	from, to   uint32  // tokens
 	weight     float64 // NaN if absent
-	time       float64 // from [collector.time]; NaN if absent
+	time       float64 // provisional; NaN if absent
 	undirected bool
 }
 
 func newLink() link { return link{weight: math.NaN(), time: math.NaN()} }
 
 func newCollector(name string, opt Options) *collector {
-	return &collector{draft: &draft{name: name}, opt: opt, table: newIDTable()}
+	roles, _ := namedRoles(opt.Columns) // checked with the options
+	return &collector{
+		draft: newDraft(name), opt: opt,
+		weight:   newField(roles, "weight", weightNames),
+		label:    field{wanted: labelNames},
+		edgeTime: timeField{field: newField(roles, "time", edgeTimeNames), format: opt.TimeFormat},
+		nodeTime: timeField{field: newField(roles, "time", nodeTimeNames), format: opt.TimeFormat},
+	}
 }
 
 // token stands for an id until the next call of addNode or addLink.
 func (c *collector) token(id []byte) uint32 { return c.ids.ofCopy(id) }
-
-// time returns the provisional value of a time, or NaN for none.
-func (c *collector) time(cell []byte) (t float64, err error) {
-	if tabular.IsMissing(cell) {
-		return math.NaN(), nil
-	}
-	if c.times == nil {
-		sample := []string{string(cell)}
-		if c.times, err = timecol.New(sample, cmp.Or(c.opt.TimeFormat, timecol.FormatOf(c.timeName, sample))); err != nil {
-			return 0, err
-		}
-	}
-	return c.times.Parse(cell)
-}
 
 func parseWeight(cell []byte) (float64, error) {
 	if tabular.IsMissing(cell) {
@@ -73,8 +61,26 @@ func parseWeight(cell []byte) (float64, error) {
 	return weight, nil
 }
 
+// weightOf is parseWeight for an attribute. One that is merely called "value"
+// or the like may hold words, which matters only if weights are to be used.
+func (c *collector) weightOf(value []byte) (float64, error) {
+	weight, err := parseWeight(value)
+	if err != nil && !c.opt.usesWeights() && !c.weight.asked && c.weight.rank > 0 {
+		return math.NaN(), nil
+	}
+	return weight, err
+}
+
+// passOver notes an attribute that has no role.
+func (c *collector) passOver(name []byte) {
+	const most = 100
+	if len(c.unread) < most && !slices.ContainsFunc(c.unread, func(known string) bool { return known == string(name) }) {
+		c.unread = append(c.unread, string(name))
+	}
+}
+
 func (c *collector) addNode(token uint32, label string, birth float64) {
-	c.nodes.add(token, label, birth)
+	c.listed.add(token, label, birth)
 	c.flushIfFull()
 }
 
@@ -97,16 +103,19 @@ func (c *collector) addLink(l link) error {
 }
 
 func (c *collector) flushIfFull() {
-	if len(c.batch.From)+len(c.nodes.tokens)-c.resolved >= 1<<13 {
+	if len(c.batch.From)+len(c.listed.tokens)-c.resolved >= 1<<13 {
 		c.flush()
 	}
 }
 
 func (c *collector) flush() {
-	c.ids.resolve(c.table, c.batch.From, c.batch.To, c.nodes.tokens[c.resolved:])
-	c.resolved = len(c.nodes.tokens)
+	c.ids.resolve(c.table, c.batch.From, c.batch.To, c.listed.tokens[c.resolved:])
+	c.resolved = len(c.listed.tokens)
 	batch := c.batch
-	if !c.opt.usesWeights() && !c.plain { // the symmetry of a matrix rests on its weights
+	if c.plain {
+		c.balance += mirrorBalance(&batch)
+	}
+	if !c.opt.storesWeights() || c.tally.seen == 0 {
 		batch.Weight = nil
 	}
 	if !c.timed {
@@ -116,31 +125,35 @@ func (c *collector) flush() {
 	c.batch.Reset()
 }
 
-// done numbers the nodes, settles the times and returns the draft.
-func (c *collector) done(ctx context.Context) (*draft, error) {
+// done settles the times and weights, and returns the draft.
+func (c *collector) done() (*draft, error) {
 	c.flush()
-	if err := c.table.number(ctx, &c.Builder, c.numbered, c.nodes.tokens); err != nil {
-		return nil, fmt.Errorf("%s: %w", c.name, err)
+	switch {
+	case c.weight.asked && c.tally.seen == 0:
+		return nil, fault.Optionf("%s: no edge has the weight that --columns names%s", c.name, c.otherAttributes())
+	case c.edgeTime.asked && c.edgeTime.column == nil && c.nodeTime.column == nil:
+		return nil, fault.Optionf("%s: no edge or node has the time that --columns names%s", c.name, c.otherAttributes())
+	case c.opt.Columns != "" && !c.opt.namesColumns():
+		return nil, fault.Optionf("%s is not a table, so --columns must go by name, as in --columns weight=distance%s", c.name, c.otherAttributes())
 	}
-	if c.times != nil {
-		if err := c.settleTimes(c.times, c.nodes.births); err != nil {
-			return nil, err
-		}
-	}
-	if err := c.describeNodes(&c.nodes, c.opt); err != nil {
+	if err := c.settleTimes(c.edgeTime.column, c.nodeTime.column); err != nil {
 		return nil, err
 	}
 	c.tally.report(c.draft, c.opt, false)
-	if c.weights != nil && c.unweighted > 0 && c.opt.usesWeights() {
-		c.remark("Gave the weight 1 to %s with none.", words.Count(c.unweighted, "link"))
-	}
-	c.declareKinds(c.undirected, c.opt)
-	if c.plain {
-		var balance uint64
-		for _, batch := range c.Batches() {
-			balance += mirrorBalance(&batch)
+	if c.weights != nil && c.opt.usesWeights() {
+		if c.weight.rank > 0 {
+			c.remark("The weight is the attribute %s.", words.Quote(c.weight.name))
 		}
-		c.mirrored = balance == 0 && hasLink(&c.Builder)
+		if c.unweighted > 0 {
+			c.remark("Gave the weight 1 to %s with none.", words.Count(c.unweighted, "link"))
+		}
 	}
 	return c.draft, nil
+}
+
+func (c *collector) otherAttributes() string {
+	if len(c.unread) == 0 {
+		return ""
+	}
+	return "; the file has " + listSome(c.unread)
 }

@@ -3,6 +3,7 @@ package graphio
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,9 +17,43 @@ import (
 // columns says where an edge list keeps each role; -1 is nowhere.
 type columns struct {
 	source, target, weight, time int
+	kind, removed                int // Gephi's Type; 1 where the row deletes a link
+	sourceTime, targetTime       int // the births of the ends
 
-	directed      bool // the names of source and target imply a direction
-	weightGuessed bool // nothing named the weight column
+	endTimeName   string // what follows "source" in the name of sourceTime
+	directed      bool   // the names of source and target imply a direction
+	gephi         bool   // and are spelled as Gephi does
+	weightGuessed bool   // nothing named the weight column
+}
+
+const removedName = "link_removed"
+
+func noColumns() columns {
+	return columns{source: -1, target: -1, weight: -1, time: -1, kind: -1, removed: -1, sourceTime: -1, targetTime: -1}
+}
+
+func firstTwoColumns() columns {
+	c := noColumns()
+	c.source, c.target = 0, 1
+	return c
+}
+
+func (c *columns) byRole() map[string]*int {
+	return map[string]*int{"source": &c.source, "target": &c.target, "weight": &c.weight, "time": &c.time}
+}
+
+func (c *columns) hasRole(column int) bool {
+	return slices.Contains([]int{c.source, c.target, c.weight, c.time, c.kind, c.removed, c.sourceTime, c.targetTime}, column)
+}
+
+func (c *columns) describeRoles() string {
+	roles := []string{"source", "target"}
+	for i, column := range []int{c.weight, c.time, c.kind, c.removed, c.sourceTime} {
+		if column >= 0 {
+			roles = append(roles, []string{"weight", "time", "type", removedName, "the times of both"}[i])
+		}
+	}
+	return words.List(roles, "and")
 }
 
 // Header names, in the form of [tabular.Name] and in order of preference.
@@ -32,7 +67,7 @@ var (
 	nameEndings = []string{"", "id", "node", "nodeid", "paper", "paperid", "user", "userid", "name", "doi", "vertex"}
 	pairStems   = []string{"node", "nodeid", "id", "vertex", "user", "userid", "author", "person", "name", "actor", "character", "gene", "protein"}
 	weightNames = []string{"weight", "weights", "edgeweight", "strength", "length", "distance", "value", "count", "rating", "score", "cost", "sign", "w"}
-	timeNames   = []string{"time", "timestamp", "date", "datetime", "year", "step", "birth", "born", "created", "createdat", "creationdate", "published", "publicationdate", "publicationyear", "pubdate", "pubyear", "unixtime", "unixts", "ts", "t"}
+	timeNames   = []string{"time", "timestamp", "date", "datetime", "year", "step", "birth", "born", "created", "createdat", "creationdate", "published", "publicationdate", "publicationyear", "pubdate", "pubyear", "unixtime", "unixts", "unixseconds", "timeset", "ts", "t"}
 )
 
 // firstOf returns the position in names of the earliest wanted name, or -1.
@@ -71,10 +106,22 @@ func isEdgeHeader(names []string) bool {
 	return ok
 }
 
+// namesRoles reports whether a header has every name that the user gave a role.
+func namesRoles(names []string, roles map[string]string) bool {
+	found := false
+	for _, name := range roles {
+		if name != "" && !slices.Contains(names, name) {
+			return false
+		}
+		found = found || name != ""
+	}
+	return found
+}
+
 // parseColumns reads a list of roles such as "_,source,target".
 func parseColumns(list string, width int) (columns, error) {
-	c := columns{source: -1, target: -1, weight: -1, time: -1}
-	roles := map[string]*int{"source": &c.source, "target": &c.target, "weight": &c.weight, "time": &c.time}
+	c := noColumns()
+	roles := c.byRole()
 	for i, role := range strings.Split(list, ",") {
 		role = strings.ToLower(strings.TrimSpace(role))
 		switch column, known := roles[role]; {
@@ -93,30 +140,82 @@ func parseColumns(list string, width int) (columns, error) {
 	return c, nil
 }
 
-// findColumns goes by the header's names, and then by what the cells look like.
-func findColumns(table *tabular.Table) (columns, error) {
-	c := columns{weight: table.Find(weightNames...), time: table.Find(timeNames...)}
-	var named bool
-	c.source, c.target, c.directed, named = findEnds(tabular.Names(table.Header))
+// findColumns goes by the user's names, the header's, and then what the cells look like.
+func findColumns(table *tabular.Table, roles map[string]string) (columns, error) {
+	c, named := namedColumns(table)
+	for _, role := range slices.Sorted(maps.Keys(roles)) {
+		column := -1
+		if name := roles[role]; name != "" {
+			if column = table.Find(name); column < 0 {
+				return c, fault.Optionf("%s has no column %q for the %s; its header is %s", table.Name, name, role, words.Quote(strings.Join(table.Header, ",")))
+			}
+		}
+		for _, other := range c.byRole() {
+			if *other == column {
+				*other = -1
+			}
+		}
+		*c.byRole()[role] = column
+	}
+	_, timeGiven := roles["time"]
+	if timeGiven {
+		c.sourceTime, c.targetTime = -1, -1
+	}
 	var rest []int
 	for column := range table.Width {
 		isIndex := column == 0 && table.Header != nil && table.Header[0] == "" && table.Width > 2
 		isEmpty := !slices.ContainsFunc(table.Sample, func(row []string) bool { return column < len(row) && row[column] != "" })
-		if !isIndex && !isEmpty && column != c.weight && column != c.time && (!named || column != c.source && column != c.target) {
+		if !isIndex && !isEmpty && !c.hasRole(column) {
 			rest = append(rest, column)
 		}
 	}
-	if named {
-		if i := slices.IndexFunc(rest, func(column int) bool { return holdsDates(table, column) }); c.time < 0 && i >= 0 {
+	for _, end := range []*int{&c.source, &c.target} {
+		if *end < 0 && len(rest) == 0 { // the scan reports the first short row
+			return firstTwoColumns(), nil
+		} else if *end < 0 {
+			*end, rest, c.directed = rest[0], rest[1:], false
+		}
+	}
+	if named || roles != nil {
+		if i := slices.IndexFunc(rest, func(column int) bool { return holdsDates(table, column) }); c.time < 0 && i >= 0 && !timeGiven {
 			c.time = rest[i]
 		}
 		return c, nil
 	}
-	if len(rest) < 2 { // the scan reports the first short row
-		return columns{source: 0, target: 1, weight: -1, time: -1}, nil
+	return c, c.guessValues(table, rest)
+}
+
+// namedColumns returns the roles that the header states, and whether those include the ends.
+func namedColumns(table *tabular.Table) (c columns, named bool) {
+	c = noColumns()
+	names := tabular.Names(table.Header)
+	c.weight, c.time, c.removed = table.Find(weightNames...), table.Find(timeNames...), table.Find(tabular.Name(removedName))
+	if cells := table.Column(max(0, c.weight)); c.weight >= 0 && names[c.weight] != "weight" && len(cells) > 0 && !tabular.IsNumber(cells[0]) {
+		c.weight = -1 // a "value" or "sign" may be a word
 	}
-	c.source, c.target = rest[0], rest[1]
-	for _, column := range rest[2:] {
+	if kind := table.Find("type"); kind >= 0 && len(table.Column(kind)) > 0 {
+		if _, known := parseKind(table.Column(kind)[0]); known {
+			c.kind = kind
+		}
+	}
+	source, target, directed, named := findEnds(names)
+	if !named {
+		return c, false
+	}
+	c.source, c.target, c.directed = source, target, directed
+	c.gephi = table.Header[source] == "Source" && table.Header[target] == "Target"
+	for _, name := range nodeTimeNames {
+		if s, t := table.Find(names[source]+name), table.Find(names[target]+name); s >= 0 && t >= 0 {
+			c.sourceTime, c.targetTime, c.endTimeName = s, t, name
+			break
+		}
+	}
+	return c, true
+}
+
+// guessValues takes a column of dates for the time, and one other of numbers for the weight.
+func (c *columns) guessValues(table *tabular.Table, rest []int) error {
+	for _, column := range rest {
 		switch cells := table.Column(column); {
 		case len(cells) == 0:
 		case c.time < 0 && timecol.Looks(cells):
@@ -124,11 +223,11 @@ func findColumns(table *tabular.Table) (columns, error) {
 		case c.weight < 0 && tabular.IsNumber(cells[0]) && !mayBeNumbered(table, c.source, c.target, column):
 			c.weight, c.weightGuessed = column, true
 		default:
-			return c, fmt.Errorf("%s: cannot tell what the %d columns of %s hold; name them, as in --columns %s (_ skips one)",
+			return fmt.Errorf("%s: cannot tell what the %d columns of %s hold; name them, as in --columns %s (_ skips one)",
 				table.Name, table.Width, words.Quote(strings.Join(table.Sample[0], " ")), exampleColumns(table))
 		}
 	}
-	return c, nil
+	return nil
 }
 
 // holdsDates reports whether a column with an unknown name is the time. Large

@@ -25,8 +25,9 @@ var (
 
 // declareKinds sets the direction of a file in which each record states its
 // own. Among directed links, an undirected one is a link each way.
-func (d *draft) declareKinds(undirected []bool, opt Options) {
-	if len(undirected) == 0 {
+func (d *draft) declareKinds(opt Options) {
+	undirected := d.undirected
+	if d.undirected = nil; len(undirected) == 0 {
 		return
 	}
 	d.declared = direction{directed: slices.Contains(undirected, false), reason: fileSaysSo}
@@ -45,6 +46,9 @@ func (d *draft) declareKinds(undirected []bool, opt Options) {
 	}
 	if !d.timed {
 		twins.Time = nil
+	}
+	if d.weights == nil || !opt.storesWeights() {
+		twins.Weight = nil
 	}
 	d.Add(twins)
 	d.remark("Read %s as a link each way, since others are directed.", words.Count(len(twins.From), "undirected link"))
@@ -65,7 +69,7 @@ func (d *draft) chooseDirection(opt Options) direction {
 		return direction{opt.Directed, graph.AsAsked, true}
 	case d.declared.reason != "" && (!d.plain || !d.declared.directed):
 		return direction{d.declared.directed, d.declared.reason, true}
-	case d.plain && d.mirrored:
+	case d.mirrored:
 		return bothWays
 	case d.declared.reason != "":
 		choice = d.declared

@@ -9,6 +9,7 @@ import (
 
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
+	"github.com/accrete/accrete/internal/source"
 	"github.com/accrete/accrete/internal/timecol"
 	"github.com/accrete/accrete/internal/words"
 )
@@ -16,34 +17,66 @@ import (
 // A draft is what a format's parser found. The rules that hold for every
 // format, on direction, node times and snapshots, turn it into a network.
 type draft struct {
-	graph.Builder // Nodes must be set
+	graph.Builder // its records hold tokens until the nodes are settled
 
-	name     string
-	declared direction // what the file says, if anything
-	hinted   direction // what its header suggests
-	plain    bool      // a bare list, which spells an undirected network by giving each link both ways
-	mirrored bool      // every record has a reversed twin of equal weight and time
-	timed    bool      // records have times of their own
-	weights  *graph.WeightRange
-	remarks  []string
-	left     int // if positive, the network has two modes, and this many nodes come first
+	name       string
+	table      *idTable
+	numbered   idRange   // ids that exist whether or not anything mentions them
+	listed     nodeList  // nodes that the file lists apart from its links
+	left       int       // if positive, there are two modes, and this many nodes are of the first
+	bipartite  bool      // the same, for ids that start with leftPrefix or rightPrefix
+	declared   direction // what the file says, if anything
+	hinted     direction // what its header suggests
+	undirected []bool    // by record, if each states its direction
+	plain      bool      // a bare list, which spells an undirected network by giving each link both ways
+	balance    uint64    // of the records, by [mirrorBalance]
+	timed      bool      // records have times of their own
+	weights    *graph.WeightRange
+	ours       bool // written by this package
+	remarks    []string
+	unread     []string // columns and attributes with no role
 
-	relabelled bool          // nodes are named by their labels
-	ids        *graph.Labels // if relabelled, the ids in the file
+	choseNetwork bool                           // the parser heeded Options.Network
+	hasNodeTable bool                           // the format keeps its nodes in a table beside the edges
+	besides      func() (*source.Stream, error) // opens that table, or returns nil
+
+	ids, names *graph.Labels // of all nodes, before any snapshot
+	all        int           // their number
+	labels     []string      // the same; nil if the file has none
+	mirrored   bool          // every record has a reversed twin of equal weight and time
+	mirrors    int           // the twins dropped
+	choice     direction
 }
+
+func newDraft(name string) *draft { return &draft{name: name, table: newIDTable()} }
 
 func (d *draft) remark(format string, args ...any) {
 	d.remarks = append(d.remarks, fmt.Sprintf(format, args...))
 }
 
-// settleTimes turns the provisional times of the records, and births, into real ones.
-func (d *draft) settleTimes(column *timecol.Column, births []float64) (err error) {
-	columns := [][]float64{births}
-	for _, batch := range d.Batches() {
-		columns = append(columns, batch.Time)
+// settleTimes turns the provisional times of the records and of the listed
+// nodes into real ones. Either column may be nil.
+func (d *draft) settleTimes(ofRecords, ofNodes *timecol.Column) (err error) {
+	if ofRecords != nil {
+		var columns [][]float64
+		for _, batch := range d.Batches() {
+			columns = append(columns, batch.Time)
+		}
+		if d.Clock, err = ofRecords.Settle(columns...); err != nil {
+			return fmt.Errorf("%s: %w", d.name, err)
+		}
 	}
-	if d.Clock, err = column.Settle(columns...); err != nil {
+	if ofNodes == nil {
+		return nil
+	}
+	switch clock, err := ofNodes.Settle(d.listed.births); {
+	case err != nil:
 		return fmt.Errorf("%s: %w", d.name, err)
+	case d.timed && clock != d.Clock:
+		d.remark("The nodes' times are not used, since they count in %v and the links' in %v.", clock, d.Clock)
+		d.listed.births = nil
+	default:
+		d.Clock = clock
 	}
 	return nil
 }
@@ -52,6 +85,7 @@ func (d *draft) settleTimes(column *timecol.Column, births []float64) (err error
 func (d *draft) noteNetworks(names []string, opt Options) error {
 	var list []string
 	chosen := false
+	d.choseNetwork = true
 	for i, name := range names {
 		chosen = chosen || opt.chooses(i+1, name)
 		if list = append(list, strconv.Itoa(i+1)); name != "" {
@@ -76,44 +110,54 @@ func listSome(items []string) string {
 	return words.List(items, "and")
 }
 
-func (d *draft) finish(ctx context.Context, opt Options) (*graph.Network, error) {
+// apply brings the records in line with the options. It leaves the direction
+// open only if building the graph will settle it at no cost.
+func (d *draft) apply(ctx context.Context, opt Options) error {
 	if opt.usesWeights() && d.weights == nil {
-		return nil, fault.Optionf("%s has no weights for --weights %v; name their column with --columns source,target,weight, or count repeats with --weights count", d.name, opt.Weights)
+		return fault.Optionf("%s has no weights for --weights %v; name them with --columns source,target,weight or --columns weight=NAME, or count repeats with --weights count", d.name, opt.Weights)
 	}
-	d.Weighting = opt.Weights
+	d.Weighting, d.mirrored = opt.Weights, d.plain && d.balance == 0 && hasLink(&d.Builder)
+	d.declareKinds(opt)
 	if opt.Reverse {
 		d.Reverse()
 	}
 	if opt.NodeTimes != "" {
 		if err := d.readNodeTimes(ctx, opt); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	choice := d.chooseDirection(opt)
-	if !choice.final && (d.Births != nil || opt.Until != "") { // these need the direction before the graph is built
+	d.choice = d.chooseDirection(opt)
+	if !d.choice.final && (d.Births != nil || opt.Until != "" || hasRemovals(d.Batches())) {
 		pairs, err := d.pairs(ctx)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		choice = d.confirm(choice, pairs)
+		d.choice = d.confirm(d.choice, pairs)
 	}
-	d.Directed = choice.directed || !choice.final
-	if err := d.dateEdges(choice); err != nil {
-		return nil, err
+	d.Directed = d.choice.directed || !d.choice.final
+	// A network file's own node times say when nodes exist, not which way citations run.
+	if err := d.dateEdges(d.choice.directed && opt.NodeTimes != ""); err != nil {
+		return err
 	}
 	if err := d.cutAt(opt.Until); err != nil {
-		return nil, err
+		return err
 	}
-	records := d.Records()
-	if !d.Directed && d.plain && d.mirrored {
+	if records := d.Records(); !d.Directed && d.mirrored {
 		d.Keep(func(b *graph.Batch, i int) bool { return b.From[i] <= b.To[i] })
+		d.mirrors = records - d.Records()
 	}
-	mirrors := records - d.Records()
+	return nil
+}
 
-	if !choice.final {
+func hasRemovals(batches []graph.Batch) bool {
+	return slices.ContainsFunc(batches, func(b graph.Batch) bool { return slices.Contains(b.Removed, true) })
+}
+
+func (d *draft) build(ctx context.Context) (*graph.Network, error) {
+	if !d.choice.final {
 		d.KeepDirection = func(g *graph.Graph) bool {
-			choice = d.confirm(choice, g)
-			return choice.directed
+			d.choice = d.confirm(d.choice, g)
+			return d.choice.directed
 		}
 	}
 	net, err := d.Build(ctx)
@@ -123,11 +167,14 @@ func (d *draft) finish(ctx context.Context, opt Options) (*graph.Network, error)
 	if net.History != nil && net.History.Undated() > 0 {
 		d.remark("The history leaves out %s with no time.", words.Count(net.History.Undated(), "link"))
 	}
-	if d.weights != nil && d.weights.Min == 1 && d.weights.Max == 1 { // a filler, as in KONECT's timed files
-		d.weights = nil
+	if d.weights != nil && (d.weights.Min != 1 || d.weights.Max != 1) { // ones are a filler, as in KONECT's timed files
+		net.FileWeights = d.weights
 	}
-	net.RepeatsMerged += mirrors
-	net.DirectionReason, net.FileWeights, net.Remarks = choice.reason, d.weights, d.remarks
+	if d.left > 0 {
+		net.Left, _ = slices.BinarySearch(d.survivors(), uint32(d.left))
+	}
+	net.RepeatsMerged += d.mirrors
+	net.DirectionReason, net.Remarks = d.choice.reason, d.remarks
 	return net, nil
 }
 

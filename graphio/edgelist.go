@@ -3,12 +3,14 @@ package graphio
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/random"
 	"github.com/accrete/accrete/internal/source"
 	"github.com/accrete/accrete/internal/tabular"
@@ -17,109 +19,167 @@ import (
 )
 
 func init() {
-	register(format{name: "table", read: readEdgeList})
-	register(format{name: "edges", endings: []string{".txt", ".edges", ".edgelist"}, read: readEdgeList})
-	register(format{name: "csv", endings: []string{".csv"}, read: readEdgeList})
-	register(format{name: "tsv", endings: []string{".tsv"}, read: readEdgeList})
+	register(format{name: "edges", endings: []string{".txt", ".edges", ".edgelist", ".el"}, read: readEdgeList, write: writeEdgeList})
+	register(format{name: "csv", endings: []string{".csv"}, read: readEdgeList, write: writeTable("csv")})
+	register(format{name: "tsv", endings: []string{".tsv"}, read: readEdgeList, write: writeTable("tsv")})
+	register(format{name: "parquet", endings: []string{".parquet"}, read: readEdgeList, write: writeTable("parquet")})
+	register(format{name: "xlsx", endings: []string{".xlsx"}, read: readEdgeList})
+	register(format{name: "konect", read: readEdgeList})
 }
 
-// separators holds those that a format fixes.
-var separators = map[string]byte{"edges": tabular.Whitespace, "csv": ',', "tsv": '\t'}
+var separators = map[string]byte{"edges": tabular.Whitespace, "konect": tabular.Whitespace, "csv": ',', "tsv": '\t'}
 
 // An edgeList is a table of links being read.
 type edgeList struct {
 	columns
 	preamble
-	opt     Options
-	table   *tabular.Table
-	needed  int // cells that a row must have
-	numbers tabular.Numbers
-	times   *timecol.Column // as first examined; pieces copy it
-	ids     *idTable
-}
-
-// A piece is the parsed rows of a stretch of the file.
-type piece struct {
-	graph.Batch
-	weights weightTally
-	times   timecol.Column
-	ids     idBatch
-	balance uint64
+	opt           Options
+	table         *tabular.Table
+	netzschleuder bool
+	needed        int // cells that a row must have
+	numbers       tabular.Numbers
+	times, births *timecol.Column // as first examined; pieces copy them
+	ids           *idTable
 }
 
 func readEdgeList(ctx context.Context, stream *source.Stream, opt Options) (*draft, error) {
-	table, err := tabular.OpenStream(ctx, stream, opt.Encoding, tabular.Spec{Separator: separators[opt.Format], MinWidth: 2, IsHeader: isEdgeHeader})
+	d := newDraft(stream.Name)
+	l, err := openEdgeList(stream, opt)
 	if err != nil {
 		return nil, err
 	}
-	l := &edgeList{preamble: readPreamble(table.Comments), opt: opt, table: table, ids: newIDTable()}
-	if err := l.chooseColumns(); err != nil {
-		return nil, err
-	}
-
-	d := &draft{name: table.Name, declared: l.direction, plain: !l.konect && !l.ours, timed: l.time >= 0}
+	l.ids = d.table
 	var (
-		weights weightTally
-		balance uint64
-		times   = *l.times
+		weights       weightTally
+		times, births = *l.times, *l.births
 	)
-	err = tabular.Scan(ctx, table, l.parse, func(p *piece) error {
+	drain := func(p *piece) error {
 		weights.merge(p.weights)
 		times.Merge(&p.times)
-		balance += p.balance
-		if !opt.usesWeights() {
-			d.Add(graph.Batch{From: p.From, To: p.To, Time: p.Time, Removed: p.Removed})
-		} else {
-			d.Add(p.Batch)
+		births.Merge(&p.births)
+		d.balance += p.balance
+		d.undirected = append(d.undirected, p.undirected...)
+		d.listed.join(p.nodes)
+		batch := p.Batch
+		if !opt.storesWeights() {
+			batch.Weight = nil
 		}
+		d.Add(batch)
 		return nil
-	})
-	if err != nil {
-		return nil, err
 	}
-	if err := l.ids.number(ctx, &d.Builder, idRange{count: l.nodes}, nil); err != nil {
+	if err := l.parseComments(drain); err != nil {
 		return nil, fmt.Errorf("%s: %w", d.name, err)
 	}
-	if err := d.settleTimes(&times, nil); err != nil {
+	if err := tabular.Scan(ctx, l.table, l.parse, drain); err != nil {
 		return nil, err
 	}
-	if l.named {
-		d.Keep(func(b *graph.Batch, i int) bool { return b.From[i] != b.To[i] })
+	d.timed = l.time >= 0
+	if err := d.settleTimes(usedIf(d.timed, &times), usedIf(d.listed.births != nil, &births)); err != nil {
+		return nil, err
 	}
-	d.mirrored = balance == 0 && hasLink(&d.Builder)
 	weights.report(d, opt, l.weightGuessed && l.time < 0)
 	l.describe(d)
+	l.notePassedOver(d)
 	return d, nil
 }
 
-func (l *edgeList) chooseColumns() (err error) {
+func usedIf(used bool, column *timecol.Column) *timecol.Column {
+	if !used {
+		return nil
+	}
+	return column
+}
+
+func openEdgeList(stream *source.Stream, opt Options) (l *edgeList, err error) {
+	roles, _ := namedRoles(opt.Columns) // checked with the options
+	spec := tabular.Spec{Separator: separators[opt.Format], MinWidth: 2, Sheet: opt.Network, IsHeader: func(names []string) bool {
+		return isEdgeHeader(names) || namesRoles(names, roles)
+	}}
+	if stream.StartsWith(signature) {
+		spec.Separator, spec.Layout = tabular.Whitespace, tabular.RowsOnly
+	}
+	l = &edgeList{opt: opt, netzschleuder: isNetzschleuder(stream)}
+	if l.table, err = tabular.OpenStream(stream, opt.Encoding, withNetzschleuder(stream, spec)); err != nil {
+		return nil, err
+	}
+	l.preamble = readPreamble(l.table.Comments)
+	l.konect = l.konect || opt.Format == "konect"
+	if err := l.chooseColumns(roles); err != nil {
+		return nil, err
+	}
+	l.needed = 1 + max(l.source, l.target, l.weight, l.time, l.kind, l.removed, l.sourceTime, l.targetTime)
+	if l.weight >= 0 {
+		l.numbers = l.table.Numbers(l.weight)
+	}
+	format := cmp.Or(opt.TimeFormat, l.timeFormat)
+	if l.times, err = newTimeColumn(l.table, l.time, format); err != nil {
+		return nil, err
+	}
+	l.births, err = l.newBirthColumn(format)
+	return l, err
+}
+
+func (l *edgeList) newBirthColumn(format string) (*timecol.Column, error) {
+	if l.sourceTime < 0 {
+		return timecol.New(nil, format)
+	}
+	sample := append(l.table.Column(l.sourceTime), l.table.Column(l.targetTime)...)
+	return timecol.New(sample, cmp.Or(format, timecol.FormatOf(l.endTimeName, sample)))
+}
+
+func (l *edgeList) chooseColumns(roles map[string]string) (err error) {
 	table := l.table
 	switch {
-	case len(table.Sample) == 0 || table.Width < 2:
-		l.columns = columns{source: 0, target: 1, weight: -1, time: -1}
-	case l.opt.Columns != "":
+	case len(table.Sample) > 0 && l.opt.Columns == "" && listsNodes(table):
+		err = fmt.Errorf("%s: is a table of nodes; name the table of edges, and pass this one with --node-list", table.Name)
+	case len(table.Sample) == 0 || table.Width < 2: // the scan reports any short row
+		l.columns = firstTwoColumns()
+	case roles != nil && table.Header == nil:
+		err = fault.Optionf("%s has no header with the names in --columns; give the roles by position, as in --columns %s", table.Name, exampleColumns(table))
+	case l.opt.Columns != "" && roles == nil:
 		l.columns, err = parseColumns(l.opt.Columns, table.Width)
-	case l.konect:
+	case l.konect && table.Header == nil:
 		l.columns, err = parseColumns(strings.Join([]string{"source", "target", "weight", "time"}[:min(4, table.Width)], ","), table.Width)
 	default:
-		l.columns, err = findColumns(table)
+		l.columns, err = findColumns(table, roles)
 	}
-	if err != nil {
-		return err
-	}
-	l.needed = 1 + max(l.source, l.target, l.weight, l.time)
-	if l.weight >= 0 {
-		l.numbers = table.Numbers(l.weight)
-	}
-	l.times, err = newTimeColumn(table, l.time, cmp.Or(l.opt.TimeFormat, l.timeFormat))
 	return err
 }
 
-// describe records what the header hints and what was passed over.
+// listsNodes knows the node table of Gephi, which would pass for links from ids to labels.
+func listsNodes(table *tabular.Table) bool {
+	names := tabular.Names(table.Header)
+	if table.Header == nil {
+		names = tabular.Names(table.Sample[0])
+	}
+	return len(names) > 1 && names[0] == "id" && names[1] == "label" && !isEdgeHeader(names)
+}
+
+// describe records what the comments and the header declare or hint.
 func (l *edgeList) describe(d *draft) {
 	table := l.table
-	if l.directed {
+	d.declared, d.ours, d.bipartite, d.numbered = l.direction, l.ours, l.bipartite, idRange{count: l.nodes}
+	d.plain = !l.konect && !l.ours && !slices.Contains(d.undirected, false)
+	d.hasNodeTable, d.choseNetwork = l.netzschleuder || l.kind >= 0 || l.gephi, table.Sheets != nil
+	if l.directed && !l.netzschleuder { // whose header is the same for every network
 		d.hinted = direction{directed: true, reason: fmt.Sprintf("its header names %s and %s", words.Safe(table.Header[l.source]), words.Safe(table.Header[l.target]))}
+	}
+	for column := range table.Width {
+		switch {
+		case l.hasRole(column) || len(table.Column(column)) == 0:
+		case column < len(table.Header) && table.Header[column] != "":
+			d.unread = append(d.unread, table.Header[column])
+		case table.Header == nil:
+			d.unread = append(d.unread, "column "+strconv.Itoa(column+1))
+		}
+	}
+}
+
+// notePassedOver says what was not taken for a link, and what perhaps should not have been.
+func (l *edgeList) notePassedOver(d *draft) {
+	table := l.table
+	if len(table.Sheets) > 1 && l.opt.Network == "" {
+		d.remark("Read the sheet %s, of %d; --network chooses another.", words.Quote(table.Sheet), len(table.Sheets))
 	}
 	if len(table.Title) > 0 {
 		d.remark("Skipped %s above the table as a title, starting with %s.", words.Count(len(table.Title), "line"), words.Quote(table.Title[0]))
@@ -127,113 +187,39 @@ func (l *edgeList) describe(d *draft) {
 	if table.Header != nil && !isEdgeHeader(tabular.Names(table.Header)) && l.opt.Columns == "" {
 		d.remark("Took %s as the header.", words.Quote(strings.Join(table.Header, " ")))
 	}
-	if table.InnerComments > 0 {
+	if table.InnerComments > 0 && !l.ours {
 		d.remark("Skipped %s among the rows, starting with # or %%.", words.Count(table.InnerComments, "comment line"))
 	}
+	if table.InnerHeaders > 0 {
+		d.remark("Skipped the header where it comes again, on %s.", words.Count(table.InnerHeaders, "line"))
+	}
+	if l.rows > d.Records() && l.opt.Signed != "positive" {
+		d.remark("A comment declares %s, but there are only %s; the file may be cut short.", words.Count(l.rows, "edge"), words.Int(d.Records()))
+	}
+	if table.Header == nil && !l.ours && firstLinkIsApart(d.Batches()) {
+		from, to := table.Sample[0][l.source], table.Sample[0][l.target]
+		d.remark("The first row links %s and %s, which appear nowhere else; if it is a header, pass --columns %s.",
+			words.Quote(from), words.Quote(to), words.Quote("source="+from+",target="+to))
+	}
 }
 
-func (l *edgeList) parse(p *piece, rows *tabular.Rows) error {
-	p.Reset()
-	p.weights, p.times = weightTally{}, *l.times
-	values := make([]uint64, max(l.table.Width, l.needed))
-	plainNumbers := l.times.Numeric() && !l.bipartite
-	onlyIDs := l.weight < 0 && l.time < 0
-	for {
-		var err error
-		switch {
-		case plainNumbers && rows.NextNumbers(values):
-			if from, to := values[l.source], values[l.target]; onlyIDs && from|to < textID {
-				p.From, p.To = append(p.From, uint32(from)), append(p.To, uint32(to))
-				continue
+// firstLinkIsApart reports whether the first record joins two text ids that no
+// other has, in a list long enough for that to stand out.
+func firstLinkIsApart(batches []graph.Batch) bool {
+	if len(batches) == 0 || len(batches[0].From) < 5 || batches[0].From[0] < textID || batches[0].To[0] < textID {
+		return false
+	}
+	from, to, mentions := batches[0].From[0], batches[0].To[0], 0
+	for _, batch := range batches {
+		for i, u := range batch.From {
+			if v := batch.To[i]; u == from || u == to || v == from || v == to {
+				if mentions++; mentions > 1 {
+					return false
+				}
 			}
-			err = l.addNumbers(p, values)
-		case rows.Next():
-			err = l.addCells(p, rows.Cells)
-		default:
-			p.ids.resolve(l.ids, p.From, p.To)
-			p.balance = mirrorBalance(&p.Batch)
-			return nil
-		}
-		if err != nil {
-			return err
 		}
 	}
-}
-
-func (l *edgeList) addNumbers(p *piece, values []uint64) error {
-	var weight, time float64
-	if l.weight >= 0 {
-		weight = float64(values[l.weight])
-	}
-	if l.time >= 0 {
-		time = float64(values[l.time])
-		p.times.Note(time)
-	}
-	keep, err := l.addValues(p, weight, time)
-	if keep {
-		p.From, p.To = append(p.From, p.ids.ofNumber(values[l.source])), append(p.To, p.ids.ofNumber(values[l.target]))
-	}
-	return err
-}
-
-func (l *edgeList) addCells(p *piece, cells [][]byte) (err error) {
-	if len(cells) < l.needed {
-		return fmt.Errorf("found %s, want %s", words.Count(len(cells), "field"), l.roles())
-	}
-	if err := l.table.CheckWidth(cells); err != nil {
-		return err
-	}
-	from, to := l.table.Text(cells[l.source]), l.table.Text(cells[l.target])
-	if len(from) == 0 || len(to) == 0 {
-		return errors.New("the source or the target is empty")
-	}
-	weight, time := math.NaN(), 0.0
-	if l.weight >= 0 && !tabular.IsMissing(cells[l.weight]) {
-		if weight, err = l.numbers.Parse(cells[l.weight]); err != nil {
-			return fmt.Errorf("the weight %w", err)
-		}
-	}
-	if l.time >= 0 {
-		if time, err = p.times.Parse(cells[l.time]); err != nil {
-			return err
-		}
-	}
-	keep, err := l.addValues(p, weight, time)
-	if keep && l.bipartite {
-		from, to = append([]byte("left:"), from...), append([]byte("right:"), to...)
-	}
-	if keep {
-		p.From, p.To = append(p.From, p.ids.of(from)), append(p.To, p.ids.of(to))
-	}
-	return err
-}
-
-// addValues appends all of a record but its ends, unless the record is left out.
-func (l *edgeList) addValues(p *piece, weight, time float64) (keep bool, err error) {
-	switch {
-	case l.weight >= 0 && l.deletions:
-		p.Removed = append(p.Removed, weight < 0)
-	case l.weight >= 0:
-		if weight, keep, err = p.weights.admit(weight, &l.opt); !keep {
-			return false, err
-		}
-		p.Weight = append(p.Weight, weight)
-	}
-	if l.time >= 0 {
-		p.Time = append(p.Time, time)
-	}
-	return true, nil
-}
-
-func (c columns) roles() string {
-	roles := []string{"source", "target"}
-	if c.weight >= 0 {
-		roles = append(roles, "weight")
-	}
-	if c.time >= 0 {
-		roles = append(roles, "time")
-	}
-	return words.List(roles, "and")
+	return true
 }
 
 // mirrorBalance adds a hash of each record that runs up and subtracts that of
@@ -243,10 +229,10 @@ func mirrorBalance(b *graph.Batch) (sum uint64) {
 	for i, from := range b.From {
 		to := b.To[i]
 		var values uint64
-		if b.Weight != nil {
+		if len(b.Weight) > 0 {
 			values = random.Mix(math.Float64bits(b.Weight[i]))
 		}
-		if b.Time != nil {
+		if len(b.Time) > 0 {
 			values = random.Mix(values + math.Float64bits(b.Time[i]))
 		}
 		sum += random.Mix(values+uint64(from)<<32+uint64(to)) - random.Mix(values+uint64(to)<<32+uint64(from))
@@ -255,12 +241,5 @@ func mirrorBalance(b *graph.Batch) (sum uint64) {
 }
 
 func hasLink(b *graph.Builder) bool {
-	for _, batch := range b.Batches() {
-		for i, from := range batch.From {
-			if from != batch.To[i] {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(b.Batches(), func(batch graph.Batch) bool { return !slices.Equal(batch.From, batch.To) })
 }

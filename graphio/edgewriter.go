@@ -5,12 +5,14 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"math"
 	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/markup"
 	"github.com/accrete/accrete/internal/parallel"
 	"github.com/accrete/accrete/internal/tabular"
 	"github.com/accrete/accrete/internal/words"
@@ -19,6 +21,9 @@ import (
 // signature opens the edge lists that this package writes.
 const signature = "# accrete"
 
+// nodeComment opens a line that names a node with no link, or gives a birth. Other programs skip it.
+const nodeComment = "# node: "
+
 // An EdgeHeader is what an edge list records above its rows, so that it reads
 // back as the same network, isolated nodes included.
 type EdgeHeader struct {
@@ -26,25 +31,33 @@ type EdgeHeader struct {
 	Directed bool
 	Nodes    int
 	Labels   *graph.Labels // nil if ids run from 0 to Nodes-1
-	Timed    bool          // rows end with a time, in steps
-	Removals bool          // rows have a weight, which is -1 where a link is removed
+	Weighted bool
+	Timed    bool
+	Clock    graph.Clock
+	Births   []float64 // of the nodes, NaN if unknown; may be nil
+	Removals bool      // some rows remove a link; without weights, they show it by a weight of -1
 }
 
 func (h EdgeHeader) String() string {
-	lines, columns := []string{signature + " " + words.Safe(h.Command), "direction: undirected"}, "source target"
-	if h.Directed {
-		lines[1] = "direction: directed"
-	}
+	lines, columns := []string{strings.TrimSpace(signature + " " + words.Safe(h.Command)), "direction: " + directionWord(h.Directed)}, "source target"
 	if h.Labels == nil {
 		lines = append(lines, fmt.Sprintf("nodes: %d", h.Nodes))
 	} else {
-		lines = append(lines, fmt.Sprintf("named nodes: %d; one with no link is listed as a loop", h.Nodes))
+		lines = append(lines, fmt.Sprintf("named nodes: %d", h.Nodes))
 	}
-	if h.Removals {
+	switch {
+	case h.Weighted && h.Removals:
+		columns += " weight " + removedName
+	case h.Weighted:
+		columns += " weight"
+	case h.Removals:
 		lines, columns = append(lines, "removals: a weight of -1 removes a link"), columns+" weight"
 	}
+	if h.Timed || h.Births != nil {
+		lines = append(lines, "time: "+clockFormats[h.Clock])
+	}
 	if h.Timed {
-		lines, columns = append(lines, "time: step"), columns+" time"
+		columns += " time"
 	}
 	return strings.Join(append(lines, columns), "\n# ") + "\n"
 }
@@ -80,7 +93,7 @@ func (e *EdgeWriter) Write(ctx context.Context, batch graph.Batch) error {
 	return parallel.Ordered(ctx, len(batch.From), grain, func(block *int, lo, hi int) error {
 		*block = lo / grain
 		text := slices.Grow(e.texts[*block][:0], 24*(hi-lo))
-		if h := e.header; h.Labels == nil && !h.Timed && !h.Removals {
+		if h := e.header; h.Labels == nil && !h.Weighted && !h.Timed && !h.Removals {
 			e.texts[*block] = appendPairs(text, batch.From[lo:hi], batch.To[lo:hi])
 		} else {
 			e.texts[*block] = e.appendRows(text, &batch, lo, hi)
@@ -92,16 +105,44 @@ func (e *EdgeWriter) Write(ctx context.Context, batch graph.Batch) error {
 	})
 }
 
-// Finish lists the named nodes that no row has. It must follow the last Write.
+// Finish lists the births, and the named nodes that no row has. It must follow the last Write.
 func (e *EdgeWriter) Finish(ctx context.Context) error {
-	var loops graph.Batch
-	for u, listed := range e.listed {
-		if !listed {
-			loops.From, loops.Time = append(loops.From, uint32(u)), append(loops.Time, 0)
+	s := sheet{ctx: ctx, w: e.w}
+	s.each(max(len(e.listed), len(e.header.Births)), func(text []byte, u int) []byte {
+		birth := valueAt(e.header.Births, u, math.NaN())
+		if math.IsNaN(birth) && valueAt(e.listed, u, true) {
+			return text
 		}
+		text = e.appendNode(append(text, nodeComment...), uint32(u))
+		return append(appendPair(text, " ", birth, ""), '\n')
+	})
+	return s.err
+}
+
+func writeEdgeList(ctx context.Context, w io.Writer, doc *Document) error {
+	links := doc.Links
+	e, err := NewEdgeWriter(w, EdgeHeader{
+		Directed: doc.Directed, Nodes: doc.Nodes, Labels: doc.Names, Clock: doc.Clock, Births: doc.Births,
+		Weighted: links.Weight != nil, Timed: links.Time != nil, Removals: slices.Contains(links.Removed, true),
+	})
+	const part = 1 << 19 // records formatted at a time
+	for lo := 0; lo < len(links.From) && err == nil; lo += part {
+		err = e.Write(ctx, links.Slice(lo, min(lo+part, len(links.From))))
 	}
-	loops.To = loops.From
-	return e.Write(ctx, loops)
+	if err != nil {
+		return err
+	}
+	return e.Finish(ctx)
+}
+
+func removalMark(removed, besideWeight bool) string {
+	switch {
+	case removed && !besideWeight:
+		return " -1"
+	case !removed && besideWeight:
+		return " 0"
+	}
+	return " 1"
 }
 
 func appendPairs(text []byte, from, to []uint32) []byte {
@@ -115,14 +156,15 @@ func (e *EdgeWriter) appendRows(text []byte, batch *graph.Batch, lo, hi int) []b
 	var time []byte // of the row before, which many rows share
 	for i := lo; i < hi; i++ {
 		text = e.appendNode(append(e.appendNode(text, batch.From[i]), ' '), batch.To[i])
-		if batch.Removed != nil && batch.Removed[i] {
-			text = append(text, " -1"...)
-		} else if e.header.Removals {
-			text = append(text, " 1"...)
+		if e.header.Weighted {
+			text = appendNumber(append(text, ' '), valueAt(batch.Weight, i, 1))
+		}
+		if e.header.Removals {
+			text = append(text, removalMark(valueAt(batch.Removed, i, false), e.header.Weighted)...)
 		}
 		if e.header.Timed {
 			if i == lo || batch.Time[i] != batch.Time[i-1] {
-				time = appendTime(time[:0], batch.Time[i])
+				time = appendNumber(time[:0], batch.Time[i])
 			}
 			text = append(append(text, ' '), time...)
 		}
@@ -135,14 +177,8 @@ func (e *EdgeWriter) appendNode(text []byte, u uint32) []byte {
 	if e.header.Labels == nil {
 		return appendID(text, u)
 	}
-	return tabular.AppendCell(text, e.header.Labels.At(u), tabular.Whitespace)
-}
-
-func appendTime(text []byte, t float64) []byte {
-	if step := uint32(t); float64(step) == t {
-		return appendID(text, step)
-	}
-	return strconv.AppendFloat(text, t, 'f', -1, 64)
+	name := markup.Mask(e.header.Labels.At(u), func(r rune) bool { return r < ' ' })
+	return tabular.AppendCell(text, name, tabular.Whitespace)
 }
 
 // appendID splits up to eight digits in fours, pairs and ones within one word,

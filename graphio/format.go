@@ -3,9 +3,14 @@ package graphio
 import (
 	"bytes"
 	"context"
+	"fmt"
+	"io"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/accrete/accrete/internal/fault"
+	"github.com/accrete/accrete/internal/markup"
 	"github.com/accrete/accrete/internal/source"
 	"github.com/accrete/accrete/internal/words"
 )
@@ -18,9 +23,13 @@ type format struct {
 	// this format. Files that no format claims are edge lists.
 	recognise func(head []byte) bool
 	read      func(context.Context, *source.Stream, Options) (*draft, error)
+	write     func(context.Context, io.Writer, *Document) error // nil if it is only read
 }
 
 var formats = map[string]format{}
+
+// isTable reports whether f has a row per link, which nothing but its shape tells from other text.
+func (f format) isTable() bool { return f.recognise == nil }
 
 func register(f format) { formats[f.name] = f }
 
@@ -34,6 +43,18 @@ func Formats() []string {
 	return names
 }
 
+func formatOfEnding(ending string) (format, bool) {
+	for _, f := range formats {
+		if slices.Contains(f.endings, ending) {
+			return f, true
+		}
+	}
+	return format{}, false
+}
+
+// notTable matches the openings of texts that would pass for an edge list of odd ids.
+var notTable = regexp.MustCompile(`^\s*([\[{]\s*[\[{\r\n]|\{\s*"|(strict\s+)?(di)?graph(\s+\S+)?\s*\{|version https://git-lfs)`)
+
 // chooseFormat goes by content rather than by ending, since .net, .dat, .txt
 // and .xml each stand for several formats.
 func chooseFormat(stream *source.Stream, opt Options) (format, error) {
@@ -46,11 +67,17 @@ func chooseFormat(stream *source.Stream, opt Options) (format, error) {
 	}
 	head := stream.Head(opt.Encoding)
 	for _, name := range Formats() {
-		if f := formats[name]; f.recognise != nil && f.recognise(head) {
+		if f := formats[name]; !f.isTable() && f.recognise(head) {
 			return f, nil
 		}
 	}
-	return formats["table"], nil
+	if strings.EqualFold(markup.Root(head), "html") || bytes.HasPrefix(head, []byte("<?xml")) {
+		return format{}, fmt.Errorf("%s: is XML or HTML, but neither GraphML nor GEXF; if it is a download, it may be an error page", stream.Name)
+	}
+	if notTable.Match(head) {
+		return format{}, fmt.Errorf("%s: is JSON, DOT or a Git LFS pointer, which cannot be read; export the network as CSV, GraphML or GML", stream.Name)
+	}
+	return format{read: readEdgeList}, nil
 }
 
 // firstLines returns up to n lines of head, in lower case, that are neither blank nor comments.

@@ -1,46 +1,109 @@
 package graphio
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/words"
 )
 
-// A nodeList is the nodes that a file lists apart from its links.
+// The ids of a bipartite KONECT file, where each column counts from 1, get these prefixes.
+const (
+	leftPrefix  = "left:"
+	rightPrefix = "right:"
+)
+
+// A nodeList is the nodes that a file lists apart from its links. Its labels
+// and births may stop short, so that they take no room where there are none.
 type nodeList struct {
-	tokens []uint32  // node numbers, once the ids are numbered
+	tokens []uint32  // node numbers, once the nodes are settled
 	labels []string  // empty for none
 	births []float64 // NaN for none
 }
 
 func (l *nodeList) add(token uint32, label string, birth float64) {
-	l.tokens, l.labels, l.births = append(l.tokens, token), append(l.labels, label), append(l.births, birth)
+	if label != "" {
+		l.labels = append(padded(l.labels, len(l.tokens), ""), label)
+	}
+	if !math.IsNaN(birth) {
+		l.births = append(padded(l.births, len(l.tokens), math.NaN()), birth)
+	}
+	l.tokens = append(l.tokens, token)
 }
 
-// describeNodes sets the births and names of the numbered nodes.
-func (d *draft) describeNodes(list *nodeList, opt Options) error {
-	if slices.ContainsFunc(list.births, func(birth float64) bool { return !math.IsNaN(birth) }) {
-		d.setBirths(list.tokens, list.births)
+// join appends a list that has no labels.
+func (l *nodeList) join(other nodeList) {
+	for i, token := range other.tokens {
+		birth := math.NaN()
+		if i < len(other.births) {
+			birth = other.births[i]
+		}
+		l.add(token, "", birth)
 	}
-	if !slices.ContainsFunc(list.labels, func(label string) bool { return label != "" }) {
+}
+
+func padded[T any](values []T, length int, absent T) []T {
+	for len(values) < length {
+		values = append(values, absent)
+	}
+	return values
+}
+
+// settleNodes numbers the nodes, and gives them their births and names.
+func (d *draft) settleNodes(ctx context.Context, opt Options) error {
+	if err := d.readNodeTable(ctx, opt); err != nil {
+		return err
+	}
+	list := d.listed
+	if err := d.table.number(ctx, &d.Builder, d.numbered, list.tokens); err != nil {
+		return fmt.Errorf("%s: %w", d.name, err)
+	}
+	d.table, d.listed, d.ids = nil, nodeList{}, d.Labels
+	if list.births != nil {
+		d.setBirths(list.tokens[:len(list.births)], list.births)
+	}
+	if d.bipartite {
+		d.left = sort.Search(d.Nodes, func(u int) bool { return d.ids.At(uint32(u)) >= rightPrefix })
+	}
+	if err := d.setLabels(list); err != nil {
+		return err
+	}
+	if d.labels != nil && !opt.IDs && d.hasSerialIDs() {
+		d.nameByLabels()
+	}
+	d.names, d.all = d.Labels, d.Nodes
+	return nil
+}
+
+func (d *draft) setLabels(list nodeList) error {
+	if list.labels == nil {
 		return nil
 	}
-	labels := make([]string, d.Nodes)
-	for i, u := range list.tokens {
-		switch label := list.labels[i]; {
-		case labels[u] == "":
-			labels[u] = label
-		case label != "" && label != labels[u]:
-			return fmt.Errorf("%s: the id %s belongs to both %s and %s; give each node its own", d.name, words.Quote(d.Labels.At(u)), words.Quote(labels[u]), words.Quote(label))
+	d.labels = make([]string, d.Nodes)
+	for i, label := range list.labels {
+		switch u := list.tokens[i]; {
+		case d.labels[u] == "":
+			d.labels[u] = label
+		case label != "" && label != d.labels[u]:
+			return fmt.Errorf("%s: the id %s belongs to both %s and %s; give each node its own", d.name, words.Quote(d.ids.At(u)), words.Quote(d.labels[u]), words.Quote(label))
 		}
 	}
-	if !opt.IDs && d.hasSerialIDs() {
-		d.nameByLabels(labels)
-	}
 	return nil
+}
+
+// survivors returns the number that each node had before any snapshot.
+func (d *draft) survivors() []uint32 {
+	kept := make([]uint32, 0, d.Nodes)
+	for u := uint32(0); len(kept) < d.Nodes; u++ {
+		if d.Nodes == d.all || d.names.At(u) == d.Labels.At(uint32(len(kept))) {
+			kept = append(kept, u)
+		}
+	}
+	return kept
 }
 
 // hasSerialIDs reports whether every id is a mere number, such as 12, n12 or yEd's n2::n0.
@@ -57,7 +120,8 @@ func (d *draft) hasSerialIDs() bool {
 }
 
 // nameByLabels keeps names distinct: nodes that share a label have their ids added to it.
-func (d *draft) nameByLabels(labels []string) {
+func (d *draft) nameByLabels() {
+	labels := d.labels
 	names, uses := slices.Clone(labels), make(map[string]int, len(labels))
 	for u := range names {
 		if names[u] == "" {
@@ -81,5 +145,5 @@ func (d *draft) nameByLabels(labels []string) {
 	if shared > 0 {
 		d.remark("Added the id to the name of %s whose label is not unique, as in %s.", words.Count(shared, "node"), words.Quote(example))
 	}
-	d.ids, d.Labels, d.relabelled = d.Labels, graph.NewLabels(nil, names), true
+	d.Labels = graph.NewLabels(nil, names)
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/accrete/accrete/internal/words"
 )
 
-var idNames = []string{"id", "node", "nodeid", "paper", "paperid", "user", "userid", "vertex", "name", "label", "index"}
+var idNames = []string{"id", "node", "nodeid", "paper", "paperid", "user", "userid", "vertex", "index", "name", "label"}
 
 // minDated is the share of nodes that must find a time. Below it, the two
 // files most likely spell their ids differently.
@@ -66,15 +66,12 @@ func (d *draft) readNodeTimes(ctx context.Context, opt Options) error {
 	return d.checkBirths(stream.Name, t.strangers)
 }
 
-func (d *draft) dateByPosition(ctx context.Context, stream *source.Stream, opt Options, t *dating) (err error) {
+func (d *draft) dateByPosition(_ context.Context, stream *source.Stream, opt Options, t *dating) (err error) {
 	if t.column, err = timecol.New(nil, opt.TimeFormat); err != nil {
 		return err
 	}
-	byID := &d.Builder
-	if d.relabelled {
-		byID = &graph.Builder{Nodes: d.Nodes, Labels: d.ids}
-	}
-	values, err := readPajekValues(ctx, stream, opt, func(vertex int, cell []byte) error { return t.add(byID, strconv.Itoa(vertex), cell) })
+	byID := d.byID()
+	values, err := readPajekValues(stream, opt, func(vertex int, cell []byte) error { return t.add(byID, strconv.Itoa(vertex), cell) })
 	if _, fromZero := byID.Find("0"); err == nil && (values != d.Nodes || fromZero) {
 		return fmt.Errorf("%s has values for vertices 1 to %d, but %s has %s from %s on; a Pajek partition or vector goes with its own network",
 			stream.Name, values, d.name, words.Count(d.Nodes, "node"), words.Quote(byID.Labels.At(0)))
@@ -83,9 +80,9 @@ func (d *draft) dateByPosition(ctx context.Context, stream *source.Stream, opt O
 }
 
 func (d *draft) dateByTable(ctx context.Context, stream *source.Stream, opt Options, t *dating) error {
-	table, err := tabular.OpenStream(ctx, stream, opt.Encoding, tabular.Spec{MinWidth: 2, IsHeader: func(names []string) bool {
+	table, err := tabular.OpenStream(stream, opt.Encoding, withNetzschleuder(stream, tabular.Spec{MinWidth: 2, IsHeader: func(names []string) bool {
 		return firstOf(names, timeNames) >= 0 && !slices.ContainsFunc(names, tabular.IsNumber)
-	}})
+	}}))
 	if err != nil {
 		return err
 	}
@@ -96,9 +93,30 @@ func (d *draft) dateByTable(ctx context.Context, stream *source.Stream, opt Opti
 	if t.column, err = newTimeColumn(table, timeColumn, opt.TimeFormat); err != nil {
 		return err
 	}
+	nodes := d.namesOrIDs(table, idColumn)
 	return table.Each(ctx, func(cells [][]byte) error {
-		return t.add(&d.Builder, string(table.Text(cells[idColumn])), cells[timeColumn])
+		return t.add(nodes, string(table.Text(cells[idColumn])), cells[timeColumn])
 	})
+}
+
+func (d *draft) byID() *graph.Builder { return &graph.Builder{Nodes: d.Nodes, Labels: d.ids} }
+
+// namesOrIDs returns the nodes under their names, unless a column of a table
+// calls them by the ids that their labels replaced.
+func (d *draft) namesOrIDs(table *tabular.Table, column int) *graph.Builder {
+	byID, lead := d.byID(), 0
+	for _, cell := range table.Column(column) {
+		if _, found := byID.Find(cell); found {
+			lead++
+		}
+		if _, found := d.Find(cell); found {
+			lead--
+		}
+	}
+	if lead > 0 || lead == 0 && table.Find("index") == column {
+		return byID
+	}
+	return &d.Builder
 }
 
 // newTimeColumn prepares to read a column of a table, or none for -1.
@@ -174,13 +192,13 @@ func (d *draft) checkBirths(file string, strangers []string) error {
 	return nil
 }
 
-// dateEdges gives each record the time of its source, or of its later end if
-// undirected, unless records have times of their own.
-func (d *draft) dateEdges(choice direction) error {
+// dateEdges gives each record the time of its source if directed, or else of
+// its later end, unless records have times of their own.
+func (d *draft) dateEdges(directed bool) error {
 	if d.Births == nil || d.timed {
 		return nil
 	}
-	if backward, forward := d.countTimeOrder(); choice.directed && forward > backward {
+	if backward, forward := d.countTimeOrder(); directed && forward > backward {
 		return fmt.Errorf("%s: %s of the links point forward in time, from an older node to a younger; if the file lists the cited before the citing, pass --reverse (or drop it), and if links have no direction, --undirected",
 			d.name, words.Percent(float64(forward)/float64(forward+backward)))
 	}
@@ -188,7 +206,7 @@ func (d *draft) dateEdges(choice direction) error {
 	for k, batch := range batches {
 		times := make([]float64, len(batch.From))
 		for i, from := range batch.From {
-			if times[i] = d.Births[from]; !choice.directed {
+			if times[i] = d.Births[from]; !directed {
 				times[i] = max(times[i], d.Births[batch.To[i]])
 			}
 		}

@@ -7,16 +7,16 @@ import (
 	"fmt"
 	"math"
 	"regexp"
-	"strconv"
 	"strings"
 
+	"github.com/accrete/accrete/internal/markup"
 	"github.com/accrete/accrete/internal/source"
 	"github.com/accrete/accrete/internal/tabular"
 	"github.com/accrete/accrete/internal/words"
 )
 
 func init() {
-	register(format{name: "pajek", endings: []string{".net", ".paj"}, recognise: isPajek, read: readPajek})
+	register(format{name: "pajek", endings: []string{".net", ".paj"}, recognise: isPajek, read: readPajek, write: writePajek})
 }
 
 var pajekOpening = regexp.MustCompile(`^\*(vertices\s+\d|(network|partition|vector)(\s|$))`)
@@ -40,13 +40,9 @@ type pajekFile struct {
 	lists    bool   // some links come from other sections than *Matrix
 }
 
-func readPajek(ctx context.Context, stream *source.Stream, opt Options) (*draft, error) {
-	text, err := stream.Text(opt.Encoding)
-	if err != nil {
-		return nil, err
-	}
+func readPajek(_ context.Context, stream *source.Stream, opt Options) (*draft, error) {
 	p := &pajekFile{collector: newCollector(stream.Name, opt)}
-	err = tabular.Lines(ctx, stream.Name, text, func(cells [][]byte) error {
+	err := tabular.Lines(stream, opt.Encoding, func(cells [][]byte) error {
 		switch {
 		case len(cells[0]) > 0 && cells[0][0] == '*':
 			return p.startSection(strings.ToLower(string(cells[0][1:])), cells[1:])
@@ -71,7 +67,7 @@ func readPajek(ctx context.Context, stream *source.Stream, opt Options) (*draft,
 		p.remark("Merged the links of several relations.")
 	}
 	p.plain = p.plain && !p.lists
-	return p.done(ctx)
+	return p.done()
 }
 
 func (p *pajekFile) startSection(keyword string, args [][]byte) error {
@@ -133,7 +129,7 @@ func (p *pajekFile) startLinks(keyword string, args [][]byte) error {
 	case "arcslist", "edgeslist":
 		p.section = func(cells [][]byte) error { return p.readList(cells, undirected) }
 	case "matrix":
-		p.matrix, p.plain = newMatrix(p.collector, p.numbered.count, p.left), true
+		p.matrix, p.plain = newMatrix(p.collector), true
 		p.section = p.matrix.read
 	default:
 		return fmt.Errorf("cannot read the section %s; want *Arcs, *Edges, *Arcslist, *Edgeslist or *Matrix", words.Quote("*"+keyword))
@@ -155,8 +151,8 @@ func (p *pajekFile) readVertex(cells [][]byte) error {
 	}
 	label, birth := "", math.NaN()
 	if len(cells) > 1 {
-		label = unescapeReferences(cells[1])
-		birth, err = p.timeAmong(cells[2:])
+		label = string(markup.Unescape(cells[1]))
+		birth, err = timeAmong(&p.nodeTime, cells[2:])
 	}
 	p.addNode(u, label, birth)
 	return err
@@ -183,7 +179,7 @@ func (p *pajekFile) readLink(cells [][]byte, undirected bool) (err error) {
 			return err
 		}
 	}
-	if l.time, err = p.timeAmong(cells[2:]); err != nil {
+	if l.time, err = timeAmong(&p.edgeTime, cells[2:]); err != nil {
 		return err
 	}
 	return p.addLink(l)
@@ -208,44 +204,28 @@ func (p *pajekFile) readList(cells [][]byte, undirected bool) (err error) {
 
 // timeAmong returns the start of a list of intervals such as [5-10,12-*], or
 // the value of a parameter such as "year 1997".
-func (p *pajekFile) timeAmong(cells [][]byte) (float64, error) {
+func timeAmong(f *timeField, cells [][]byte) (float64, error) {
 	for i, cell := range cells {
 		switch {
-		case len(cell) > 2 && cell[0] == '[' && cell[1]-'0' <= 9:
+		case len(cell) < 3 || f.isOff():
+		case cell[0] == '[' && cell[1]-'0' <= 9:
 			if end := bytes.IndexAny(cell, "-,]"); end > 0 {
-				return p.time(cell[1:end])
+				return f.parse(cell[1:end])
 			}
-		case i+1 < len(cells) && (string(cell) == "time" || string(cell) == "year" || string(cell) == "step"):
-			p.timeName = string(cell)
-			return p.time(cells[i+1])
+		case cell[0] > '9' && i+1 < len(cells) && (i == 0 || string(cells[i-1]) != "l") && f.offerBytes(cell): // l precedes a label
+			f.fix()
+			return f.parse(cells[i+1])
 		}
 	}
 	return math.NaN(), nil
 }
 
-var characterReference = regexp.MustCompile(`&#\d{1,7};`)
-
-// unescapeReferences undoes Pajek's way to write a character by its number.
-func unescapeReferences(label []byte) string {
-	if bytes.IndexByte(label, '&') < 0 {
-		return string(label)
-	}
-	return characterReference.ReplaceAllStringFunc(string(label), func(reference string) string {
-		code, _ := strconv.ParseInt(reference[2:len(reference)-1], 10, 32)
-		return string(rune(code))
-	})
-}
-
 // readPajekValues reads the first partition or vector of a .clu, .vec or .paj
 // file, and calls visit on each value with the number of its vertex.
-func readPajekValues(ctx context.Context, stream *source.Stream, opt Options, visit func(vertex int, cell []byte) error) (declared int, err error) {
-	text, err := stream.Text(opt.Encoding)
-	if err != nil {
-		return 0, err
-	}
+func readPajekValues(stream *source.Stream, opt Options, visit func(vertex int, cell []byte) error) (declared int, err error) {
 	var object string
 	values, reading := 0, false
-	err = tabular.Lines(ctx, stream.Name, text, func(cells [][]byte) (err error) {
+	err = tabular.Lines(stream, opt.Encoding, func(cells [][]byte) (err error) {
 		if bytes.HasPrefix(cells[0], []byte("*")) {
 			keyword := strings.ToLower(string(cells[0]))
 			if reading = keyword == "*vertices" && object != "*network" && values == 0 && len(cells) > 1; reading {

@@ -14,12 +14,13 @@ type preamble struct {
 	deletions  bool // a weight of -1 removes a link
 	ours       bool // written by this package, so the declaration is exact
 	nodes      int  // if ours: the ids from 0 to nodes-1 all exist
-	named      bool // if ours: a loop only says that its node exists
+	rows       int  // declared by SNAP or KONECT; 0 if not
 	timeFormat string
 }
 
 var (
 	konectLine = regexp.MustCompile(`^%\s*(sym|asym|bip)\b\s*(\w*)`)
+	sizeLine   = regexp.MustCompile(`^%\s*(\d+)\s+\d+\s+\d+\s*$|^# Nodes: \d+ Edges: (\d+)`)
 	snapLine   = regexp.MustCompile(`(?i)^#\s*(directed|undirected)\b`)
 )
 
@@ -32,17 +33,17 @@ func readPreamble(comments []string) preamble {
 			p.direction = direction{directed: m[1] == "asym", reason: "its KONECT header says " + m[1]}
 		} else if m := snapLine.FindStringSubmatch(line); m != nil && !p.ours {
 			p.direction = direction{directed: strings.EqualFold(m[1], "directed"), reason: "a comment in the file says so"}
+		} else if m := sizeLine.FindStringSubmatch(line); m != nil && (p.konect || m[2] != "") {
+			p.rows, _ = strconv.Atoi(m[1] + m[2])
 		}
 		switch {
 		case strings.HasPrefix(line, signature):
 			p.ours = true
 		case !p.ours:
 		case key == "direction":
-			p.direction = direction{directed: value == "directed", reason: "the file says so"}
+			p.direction = direction{directed: value == "directed", reason: fileSaysSo}
 		case key == "nodes":
 			p.nodes, _ = strconv.Atoi(value) // out of range gives the largest int, which is refused
-		case key == "named nodes":
-			p.named = true
 		case key == "time":
 			p.timeFormat = value
 		case key == "removals":

@@ -1,7 +1,9 @@
-// Package graphio reads and writes networks.
+// Package graphio reads and writes networks: edge lists and CSV as people save
+// them, Pajek, GML, GraphML, GEXF, Matrix Market, UCINET DL, KONECT and xlsx,
+// compressed or in archives. Importing graphio/parquet adds Parquet.
 //
-// Ids are text and come back as written. An edge list's nodes are numbered in
-// the order of their ids, numbers first, so no result depends on the order of rows.
+// Ids are text and come back as written. Nodes are numbered in the order of
+// their ids, numbers first, so no result depends on the order of rows.
 package graphio
 
 import (
@@ -14,6 +16,7 @@ import (
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/source"
+	"github.com/accrete/accrete/internal/tabular"
 )
 
 // Options says how to read a network. The zero value recognises the format,
@@ -21,18 +24,21 @@ import (
 // option by its flag in the accrete command.
 type Options struct {
 	Format     string // one of [Formats]
-	Network    string // the name or number of a network, in a file or archive of several
-	IDs        bool   // name nodes by their ids even if they have labels
+	Network    string // the name or number of a network, sheet or file, where the input has several
 	Encoding   string // of text with no byte order mark; empty means UTF-8
-	Columns    string // the role of each column, such as "_,source,target,weight,time"
+	Columns    string // roles by position, as in "_,source,target,weight,time", or by name, as in "weight=km,time=_"
 	Directed   bool
 	Undirected bool
 	Reverse    bool // turn every link round
 	Weights    graph.Weighting
 	Signed     string // "positive" keeps only the links above zero; "ignore" drops the signs
 	TimeFormat string // unix, unix-ms, year, step, excel, dmy, mdy, or a pattern such as %d/%m/%Y
-	NodeTimes  string // path of a table of ids and the times at which they appeared
+	NodeTimes  string // path of a table of ids and the times at which they appeared, or of a Pajek .clu or .vec
+	NodeList   string // path of a table of ids and labels, whose nodes exist even without links
+	IDs        bool   // name nodes by their ids even if those are mere numbers and there are labels
 	Until      string // keep the network as it stood at the end of this time or period
+
+	keepWeights bool // store them even if they are not used
 }
 
 func (o Options) check() error {
@@ -42,19 +48,30 @@ func (o Options) check() error {
 	case o.Signed != "" && o.Signed != "positive" && o.Signed != "ignore":
 		return fault.Optionf("--signed is %q, want positive or ignore", o.Signed)
 	}
-	return nil
+	_, err := namedRoles(o.Columns)
+	return err
 }
 
-func (o Options) usesWeights() bool { return o.Weights == graph.Strength || o.Weights == graph.Length }
+func (o Options) usesWeights() bool   { return o.Weights == graph.Strength || o.Weights == graph.Length }
+func (o Options) storesWeights() bool { return o.usesWeights() || o.keepWeights }
+func (o Options) namesColumns() bool  { return strings.Contains(o.Columns, "=") }
 
 // chooses reports whether to read the network at this position, from 1, in a file of several.
 func (o Options) chooses(position int, name string) bool {
-	return o.Network == "" && position == 1 || o.Network == strconv.Itoa(position) || o.Network != "" && strings.EqualFold(o.Network, name)
+	if o.Network == "" {
+		return position == 1
+	}
+	return o.Network == strconv.Itoa(position) || strings.EqualFold(o.Network, name)
+}
+
+// Inputs returns the files that reading path may open.
+func (o Options) Inputs(path string) []string {
+	return []string{path, o.NodeTimes, o.NodeList, nodeTableName(path)}
 }
 
 // ReadFile reads the network in a file, or on standard input if path is "-".
-// The file may be compressed with gzip, zstd or bzip2. It is parsed in
-// parallel, in time and memory linear in its edges.
+// The file may be compressed with gzip, zstd or bzip2, or be a zip or tar
+// archive. Time and memory are linear in its size, and tables are parsed in parallel.
 func ReadFile(ctx context.Context, path string, opt Options) (*graph.Network, error) {
 	stream, err := source.Open(ctx, path)
 	if err != nil {
@@ -65,7 +82,7 @@ func ReadFile(ctx context.Context, path string, opt Options) (*graph.Network, er
 
 // Read is [ReadFile] for a stream. Errors refer to it by name.
 func Read(ctx context.Context, r io.Reader, name string, opt Options) (*graph.Network, error) {
-	stream, err := source.New(ctx, r, name, 0)
+	stream, err := source.New(ctx, r, name)
 	if err != nil {
 		return nil, err
 	}
@@ -73,10 +90,37 @@ func Read(ctx context.Context, r io.Reader, name string, opt Options) (*graph.Ne
 }
 
 func read(ctx context.Context, stream *source.Stream, opt Options) (*graph.Network, error) {
+	d, err := readDraft(ctx, stream, opt)
+	if err != nil {
+		return nil, err
+	}
+	return d.build(ctx)
+}
+
+// readDraft closes the stream, and returns its records with every option applied.
+func readDraft(ctx context.Context, stream *source.Stream, opt Options) (*draft, error) {
 	defer stream.Close()
 	if err := opt.check(); err != nil {
 		return nil, err
 	}
+	parse := readFormat
+	if stream.IsTar() || stream.IsZip() && !tabular.IsWorkbook(stream) {
+		parse = readArchive
+	}
+	d, err := parse(ctx, stream, opt)
+	if err != nil {
+		return nil, err
+	}
+	if err := d.settleNodes(ctx, opt); err != nil {
+		return nil, err
+	}
+	if d.Nodes == 0 && !d.ours {
+		return nil, fmt.Errorf("%s: holds no edges; want a source and a target for each", d.name)
+	}
+	return d, d.apply(ctx, opt)
+}
+
+func readFormat(ctx context.Context, stream *source.Stream, opt Options) (*draft, error) {
 	f, err := chooseFormat(stream, opt)
 	if err != nil {
 		return nil, err
@@ -85,8 +129,9 @@ func read(ctx context.Context, stream *source.Stream, opt Options) (*graph.Netwo
 	if err != nil {
 		return nil, err
 	}
-	if d.Nodes == 0 {
-		return nil, fmt.Errorf("%s: holds no edges; want a source and a target on each line", stream.Name)
+	if opt.Network != "" && !d.choseNetwork {
+		return nil, fault.Optionf("%s holds one network, so --network has nothing to choose", stream.Name)
 	}
-	return d.finish(ctx, opt)
+	d.besides = func() (*source.Stream, error) { return openBeside(ctx, stream.Path) }
+	return d, nil
 }

@@ -24,7 +24,7 @@ func (t *weightTally) admit(weight float64, opt *Options) (float64, bool, error)
 		if opt.usesWeights() {
 			return 0, false, errors.New("the weight is missing")
 		}
-		return 1, true, nil
+		return weight, true, nil
 	}
 	t.merge(weightTally{seen: 1, low: weight, high: weight, fractional: weight != math.Floor(weight)})
 	if weight > 0 {

@@ -13,10 +13,7 @@ import (
 	"strings"
 )
 
-// Write has write fill a temporary file beside path, and renames it over path
-// only if all went well. It follows symbolic links and keeps an existing file's
-// permissions. A device or a pipe is written in place.
-func Write(ctx context.Context, path string, write func(io.Writer) error) error {
+func replace(ctx context.Context, path string, write func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return blame(path, err)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/graphio"
+	"github.com/accrete/accrete/internal/atomicfile"
 	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/table"
 	"github.com/accrete/accrete/model"
@@ -49,9 +50,9 @@ type growFlags struct {
 
 func (a *app) addGrowFlags(cmd *cobra.Command) *growFlags {
 	g, flags := new(growFlags), cmd.Flags()
-	flags.StringVarP(&a.output.path, "output", "o", "", "write to `FILE`, whole or not at all")
+	flags.StringVarP(&a.output.path, "output", "o", "", "write to `FILE`, whole or not at all; .csv, .parquet, .graphml, .gexf, .gml and .net set the format, and .gz or .zst compresses")
 	flags.BoolVar(&g.times, "times", false, "add a column of times, and keep removals as rows of weight -1")
-	flags.StringVar(&g.nodeTable, "node-table", "", "write each node's birth and hidden traits to `FILE`, as CSV, or TSV or JSON by its ending")
+	flags.StringVar(&g.nodeTable, "node-table", "", "write each node's birth and hidden traits to `FILE`, as CSV, or TSV, JSON or Parquet by its ending")
 	return g
 }
 
@@ -84,8 +85,8 @@ func (a *app) grow(cmd *cobra.Command, m model.Model, opt model.Options, flags *
 		if err != nil {
 			return err
 		}
-		format := formatOfEnding[strings.ToLower(filepath.Ext(flags.nodeTable))]
-		if format != "tsv" && format != "json" {
+		format := formatOfEnding[atomicfile.Ending(flags.nodeTable)]
+		if format != "tsv" && format != "json" && format != "parquet" {
 			format = "csv"
 		}
 		return a.render(ctx, w, format, result{rows: traitTable(header, traits)})
@@ -127,7 +128,7 @@ func growCall(d model.Declaration, opt model.Options, size int, startArgs []stri
 // writeGrown runs a plan and writes its edges to the output.
 func (a *app) writeGrown(ctx context.Context, plan *model.Plan, header graphio.EdgeHeader) (traits *model.Traits, err error) {
 	err = a.writeTo(ctx, a.output.path, func(w io.Writer) error {
-		edges, err := graphio.NewEdgeWriter(w, header)
+		edges, err := graphio.NewSink(w, a.output.path, header)
 		if err != nil {
 			return err
 		}

@@ -17,9 +17,9 @@ import (
 func addReadFlags(cmd *cobra.Command) *graphio.Options {
 	opt, flags := new(graphio.Options), cmd.Flags()
 	flags.StringVar(&opt.Format, "from", "", "the input's `FORMAT`, if it is not recognised: "+strings.Join(graphio.Formats(), ", "))
-	flags.StringVar(&opt.Network, "network", "", "the `NAME` or number of the network to read, in a file or archive of several")
+	flags.StringVar(&opt.Network, "network", "", "the `NAME` or number of the network to read, in a file, workbook or archive of several")
 	flags.BoolVar(&opt.IDs, "ids", false, "name nodes by their ids even if they have labels")
-	flags.StringVar(&opt.Columns, "columns", "", "the `ROLES` of the columns, such as _,source,target,weight,time")
+	flags.StringVar(&opt.Columns, "columns", "", "the `ROLES` of the columns, by position as in _,source,target,weight,time or by name as in weight=km,time=_")
 	flags.BoolVar(&opt.Directed, "directed", false, "links run from source to target")
 	flags.BoolVar(&opt.Undirected, "undirected", false, "links have no direction")
 	flags.BoolVar(&opt.Reverse, "reverse", false, "links run from target to source")
@@ -27,6 +27,7 @@ func addReadFlags(cmd *cobra.Command) *graphio.Options {
 	flags.StringVar(&opt.Signed, "signed", "", "`RULE` for negative weights: positive keeps only links above 0, ignore drops the signs")
 	flags.StringVar(&opt.TimeFormat, "time-format", "", "the `FORMAT` of times: "+timecol.Formats)
 	flags.StringVar(&opt.NodeTimes, "node-times", "", "a `FILE` of node ids and the times at which they appeared")
+	flags.StringVar(&opt.NodeList, "node-list", "", "a `FILE` of node ids and labels, such as Gephi's node table")
 	flags.StringVar(&opt.Until, "until", "", "keep the network as it stood at the end of this `TIME`, such as 1997 or 1997-06-30")
 	flags.StringVar(&opt.Encoding, "encoding", "", "the `NAME` of the text's encoding, if not UTF-8, such as windows-1252")
 	return opt
@@ -34,11 +35,16 @@ func addReadFlags(cmd *cobra.Command) *graphio.Options {
 
 // read loads a network, and books the time so far as reading.
 func (a *app) read(ctx context.Context, path string, opt *graphio.Options) (*graph.Network, error) {
-	if err := a.willRead(path, opt.NodeTimes); err != nil {
+	if err := a.willRead(opt.Inputs(path)...); err != nil {
 		return nil, err
 	}
 	defer a.clock.book(reading)
-	return graphio.ReadFile(ctx, path, *opt)
+	if format, _ := a.output.chooseFormat(); !holdsNetwork(format) {
+		return graphio.ReadFile(ctx, path, *opt)
+	}
+	doc, net, err := graphio.ReadDocument(ctx, path, *opt, false)
+	a.documents = map[*graph.Network]*graphio.Document{net: doc}
+	return net, err
 }
 
 // analysis makes cmd a command that reads one network and writes one result.

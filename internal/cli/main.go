@@ -15,6 +15,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/graphio"
 	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/parallel"
 	"github.com/accrete/accrete/internal/words"
@@ -53,11 +55,12 @@ type app struct {
 	timings bool
 	output  outputFlags
 
-	args     []string
-	started  bool     // the call was parsed, so later errors are not about its form
-	inputs   []string // files read, which the output may not replace
-	clock    stopwatch
-	progress progress
+	args      []string
+	started   bool                                 // the call was parsed, so later errors are not about its form
+	inputs    []string                             // files read, which the output may not replace
+	documents map[*graph.Network]*graphio.Document // all that the inputs hold, if the output has room for it
+	clock     stopwatch
+	progress  progress
 }
 
 // Main runs the program and returns its exit status.

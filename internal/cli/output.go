@@ -5,7 +5,6 @@ import (
 	"context"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -38,27 +37,30 @@ type outputFlags struct {
 	top    int
 }
 
-var formatOfEnding = map[string]string{"": "table", ".txt": "table", ".csv": "csv", ".tsv": "tsv", ".json": "json", ".html": "html"}
+var formatOfEnding = map[string]string{
+	"": "table", ".txt": "table", ".csv": "csv", ".tsv": "tsv", ".json": "json", ".html": "html",
+	".parquet": "parquet", ".gexf": "gexf", ".graphml": "graphml", ".gml": "gml",
+}
 
 func (a *app) addOutputFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVarP(&a.output.path, "output", "o", "", "write to `FILE`, whole or not at all; its ending sets the format")
-	flags.StringVar(&a.output.format, "format", "", "the output's `FORMAT`: table (the default), csv, tsv or json")
+	flags.StringVar(&a.output.format, "format", "", "the output's `FORMAT`: table (the default), csv, tsv, json or parquet; gexf, graphml or gml put scores on the nodes")
 	flags.StringVar(&a.output.plot, "plot", "", "draw the figure in `FILE`, which ends in .svg, .pdf or .png")
 	countVar(flags, &a.output.top, "top", "", 0, "keep only the first N rows")
 }
 
 func (o outputFlags) chooseFormat() (string, error) {
 	switch o.format {
-	case "table", "csv", "tsv", "json", "html":
+	case "table", "csv", "tsv", "json", "html", "parquet", "gexf", "graphml", "gml":
 		return o.format, nil
 	case "":
-		if format, ok := formatOfEnding[strings.ToLower(filepath.Ext(o.path))]; ok {
+		if format, ok := formatOfEnding[atomicfile.Ending(o.path)]; ok {
 			return format, nil
 		}
-		return "", fault.Optionf("cannot tell the format of %s; end it in .csv, .tsv, .json or .txt, or pass --format", o.path)
+		return "", fault.Optionf("cannot tell the format of %s; end it in .csv, .tsv, .json, .parquet, .gexf or .txt, or pass --format", o.path)
 	}
-	return "", fault.Optionf("--format is %q, want table, csv, tsv or json", o.format)
+	return "", fault.Optionf("--format is %q, want table, csv, tsv, json, parquet, gexf, graphml or gml", o.format)
 }
 
 // willRead notes input files, and refuses if the output would replace one.
@@ -129,8 +131,10 @@ func (a *app) render(ctx context.Context, w io.Writer, format string, r result) 
 		return r.object(a.output.top).WriteJSON(ctx, w)
 	}
 	a.remarkOn(r.network)
-	separator := map[string]byte{"csv": ',', "tsv": '\t'}[format]
-	return cmp.Or(r.rows.Top(a.output.top), r.object(0).Flat()).WriteCSV(ctx, w, separator)
+	if holdsNetwork(format) {
+		return a.writeAttached(ctx, w, format, r)
+	}
+	return cmp.Or(r.rows.Top(a.output.top), r.object(0).Flat()).Write(ctx, w, format)
 }
 
 func (r result) object(top int) table.Object {

@@ -1,24 +1,19 @@
-// Package source opens users' files: it undoes compression and decodes text.
+// Package source opens users' files: it undoes compression, walks archives and
+// decodes text.
 package source
 
 import (
 	"bufio"
 	"bytes"
-	"compress/bzip2"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"slices"
+	"sync/atomic"
 
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
-	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/parallel"
 )
 
@@ -28,121 +23,119 @@ const bufferSize = 1 << 17
 type Stream struct {
 	*bufio.Reader
 	Name string // for messages
+	Path string // empty unless it is a file of its own
 
+	meter   *meter
+	whole   *io.SectionReader // all its bytes, if they can be read at random
 	closers []func()
 }
 
 // Open opens a file, or standard input for "-", and reports progress as it is read.
 func Open(ctx context.Context, path string) (*Stream, error) {
 	if path == "-" {
-		return New(ctx, os.Stdin, "stdin", 0)
+		return New(ctx, os.Stdin, "stdin")
 	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, named(path, err)
 	}
+	s := &Stream{Name: path, Path: path}
+	s.OnClose(func() { _ = file.Close() }) // nothing was written
 	var size int64
 	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 		size = info.Size()
 	}
-	closeFile := func() { _ = file.Close() } // nothing was written
-	s, err := New(ctx, file, path, size)
-	if err != nil {
-		closeFile()
-		return nil, err
+	s.meter = &meter{ctx: ctx, task: parallel.Begin(ctx, "reading", size)}
+	s.OnClose(s.meter.task.End)
+	if size > 0 {
+		s.whole = io.NewSectionReader(meteredAt{file, s.meter}, 0, size)
 	}
-	s.closers = append(s.closers, closeFile)
-	return s, nil
+	return s.start(metered{file, s.meter})
 }
 
-// New wraps r, which holds size bytes or, for 0, an unknown number. It knows
-// gzip, zstd and bzip2 by their first bytes.
-func New(ctx context.Context, r io.Reader, name string, size int64) (*Stream, error) {
-	task := parallel.Begin(ctx, "reading", size)
-	s := &Stream{Reader: bufio.NewReaderSize(&sticky{Reader: counted{r, task}}, bufferSize), Name: name, closers: []func(){task.End}}
+// New wraps r. It knows gzip, zstd and bzip2 by their first bytes.
+func New(ctx context.Context, r io.Reader, name string) (*Stream, error) {
+	s := &Stream{Name: name, meter: &meter{ctx: ctx, task: parallel.Begin(ctx, "reading", 0)}}
+	s.OnClose(s.meter.task.End)
+	return s.start(metered{r, s.meter})
+}
+
+func (s *Stream) start(r io.Reader) (*Stream, error) {
+	s.setReader(r)
 	if err := s.decompress(); err != nil {
 		s.Close()
-		return nil, named(name, err)
+		return nil, named(s.Name, err)
 	}
 	return s, nil
 }
 
-func (s *Stream) decompress() error {
-	magic, err := s.Peek(10)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return err
-	}
-	var plain unpacked
-	switch {
-	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
-		plain.format = "gzip"
-		if plain.Reader, err = gzip.NewReader(s.Reader); err != nil {
-			return plain.damaged(err)
-		}
-	case bytes.HasPrefix(magic, []byte("\x28\xb5\x2f\xfd")):
-		decoder, err := zstd.NewReader(s.Reader)
-		if err != nil {
-			return err
-		}
-		plain, s.closers = unpacked{decoder, "zstd"}, append(s.closers, decoder.Close)
-	case bytes.HasPrefix(magic, []byte("BZh")) && bytes.HasSuffix(magic, []byte("1AY&SY")):
-		plain = unpacked{bzip2.NewReader(s.Reader), "bzip2"}
-	default:
-		return nil
-	}
-	s.Reader = bufio.NewReaderSize(&sticky{Reader: plain}, bufferSize)
-	return nil
+func (s *Stream) setReader(r io.Reader) {
+	s.Reader = bufio.NewReaderSize(&sticky{Reader: r}, bufferSize)
 }
+
+// OnClose has [Stream.Close] call release, before whatever was added earlier.
+func (s *Stream) OnClose(release func()) { s.closers = append(s.closers, release) }
 
 // Close releases the input.
 func (s *Stream) Close() {
-	for _, release := range s.closers {
+	for _, release := range slices.Backward(s.closers) {
 		release()
 	}
+	s.closers = nil
 }
 
-// Text returns the stream as UTF-8. A byte order mark overrides the named
-// encoding. With neither, bytes pass unchanged and the reader must validate them.
-func (s *Stream) Text(encoding string) (io.Reader, error) {
-	decoder, err := newDecoder(encoding)
-	if err != nil {
-		return nil, err
-	}
-	return transform.NewReader(s, decoder), nil
+// StartsWith reports whether the next bytes are magic.
+func (s *Stream) StartsWith(magic string) bool {
+	head, _ := s.Peek(len(magic))
+	return string(head) == magic
 }
 
-// Head returns the start of [Stream.Text] without consuming it. Whatever goes
-// wrong is left for reading to report.
-func (s *Stream) Head(encoding string) []byte {
-	head, _ := s.Peek(bufferSize)
-	if decoder, err := newDecoder(encoding); err == nil {
-		head, _, _ = transform.Bytes(decoder, head)
-	}
-	return head
-}
-
-func newDecoder(encoding string) (transform.Transformer, error) {
-	decoder := transform.Transformer(transform.Nop)
-	if encoding != "" {
-		found, err := htmlindex.Get(encoding)
+// Whole gives random access to a stream that has not been read yet. Unless it
+// is a plain file, that takes it into memory.
+func (s *Stream) Whole() (*io.SectionReader, error) {
+	if s.whole == nil {
+		all, err := io.ReadAll(s)
 		if err != nil {
-			return nil, fault.Optionf("unknown --encoding %q; try latin1, windows-1250, utf-16le, shift_jis or gbk", encoding)
+			return nil, named(s.Name, err)
 		}
-		if found != unicode.UTF8 { // its decoder would replace bad bytes, and so merge ids
-			decoder = found.NewDecoder()
-		}
+		s.whole = io.NewSectionReader(bytes.NewReader(all), 0, int64(len(all)))
+		s.setReader(bytes.NewReader(all))
 	}
-	return unicode.BOMOverride(decoder), nil
+	return s.whole, nil
 }
 
-type counted struct {
+// A meter counts the bytes taken from a file, and those that they unpack to.
+type meter struct {
+	ctx      context.Context
+	task     *parallel.Task
+	unpacked atomic.Int64
+}
+
+type metered struct {
 	io.Reader
-	task *parallel.Task
+	*meter
 }
 
-func (c counted) Read(p []byte) (int, error) {
-	n, err := c.Reader.Read(p)
-	c.task.Add(n)
+func (m metered) Read(p []byte) (int, error) {
+	if err := m.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err := m.Reader.Read(p)
+	m.task.Add(n)
+	return n, err
+}
+
+type meteredAt struct {
+	io.ReaderAt
+	*meter
+}
+
+func (m meteredAt) ReadAt(p []byte, offset int64) (int, error) {
+	if err := m.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err := m.ReaderAt.ReadAt(p, offset)
+	m.task.Add(n)
 	return n, err
 }
 
@@ -157,25 +150,6 @@ func (s *sticky) Read(p []byte) (n int, err error) {
 		n, s.err = s.Reader.Read(p)
 	}
 	return n, s.err
-}
-
-// unpacked words a decompressor's errors, and keeps a cut-off stream from
-// passing for the end of the file.
-type unpacked struct {
-	io.Reader
-	format string
-}
-
-func (u unpacked) Read(p []byte) (int, error) {
-	n, err := u.Reader.Read(p)
-	if err != nil && !errors.Is(err, io.EOF) {
-		err = u.damaged(err)
-	}
-	return n, err
-}
-
-func (u unpacked) damaged(err error) error {
-	return fmt.Errorf("the %s data is cut short or damaged (%s); fetch the file again", u.format, err.Error())
 }
 
 // named puts the file's name before the bare cause.

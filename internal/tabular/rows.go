@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // Whitespace is the separator that stands for any run of spaces and tabs.
@@ -15,9 +16,12 @@ const Whitespace = ' '
 // A dialect is the way in which a table's text is cut into cells.
 type dialect struct {
 	separator byte
-	clockCell int  // if positive, the whitespace-separated cell that is the time of day of the date before it
-	hashIDs   bool // "#name" at the start of a line is a cell, not a comment
-	tabWidth  int  // if positive, a row of this many numbers may use spaces in place of its tabs
+	clockCell int      // if positive, the whitespace-separated cell that is the time of day of the date before it
+	hashIDs   bool     // "#name" at the start of a line is a cell, not a comment
+	tabWidth  int      // if positive, a row of this many numbers may use spaces in place of its tabs
+	backslash bool     // a backslash in quotes escapes the next character
+	dictKeys  []string // if set, a row ends in a Python dict, whose values for these keys are cells
+	repeated  []string // a header, which turns up again where files were joined
 	stops     *[256]bool
 }
 
@@ -34,39 +38,52 @@ type Rows struct {
 	// Cells is the current row, unquoted and without surrounding blanks. Its
 	// bytes stay valid until the piece is drained.
 	Cells [][]byte
+	// Comments holds the comment lines passed so far in this piece, with their # or %.
+	Comments [][]byte
 
 	dialect
 	text     []byte
 	position int
 	rowStart int
-	comments int
-	onNote   func(line []byte) // called with each comment, if set
+	headers  int // passed so far
 	err      error
 }
 
+// maxCells bounds the memory that one row can take.
+const maxCells = 1 << 20
+
+var errTooWide = errors.New("the row has more than a million cells, which is the limit")
+
 var errOpenQuote = errors.New(`a cell opens a quote (") and does not close it; to keep a quote in a cell, quote the cell and double it`)
 
-// Done reports whether no text is left.
-func (r *Rows) Done() bool { return r.position >= len(r.text) || r.err != nil }
+// reset moves on to another piece.
+func (r *Rows) reset(text []byte) {
+	*r = Rows{dialect: r.dialect, text: text, Cells: r.Cells, Comments: r.Comments[:0]}
+}
 
 // Next moves to the next row, and reports whether there is one.
 func (r *Rows) Next() bool {
-	for !r.Done() {
+	for r.position < len(r.text) && r.err == nil {
 		r.rowStart = r.position
 		if start := r.skipBlanks(r.position); r.isComment(r.text[start:]) {
 			r.position = start + lineLength(r.text[start:])
-			if r.comments++; r.onNote != nil {
-				r.onNote(r.text[start:r.position])
-			}
+			r.Comments = append(r.Comments, r.text[start:r.position])
 			r.skipLineEnd()
 		} else if r.split() {
 			if len(r.Cells) < r.tabWidth {
 				r.splitAtSpaces()
 			}
-			return r.err == nil
+			if r.err != nil || !r.isHeader() {
+				return r.err == nil
+			}
+			r.headers++
 		}
 	}
 	return false
+}
+
+func (r *Rows) isHeader() bool {
+	return slices.EqualFunc(r.Cells, r.repeated, func(cell []byte, name string) bool { return string(cell) == name })
 }
 
 // splitAtSpaces mends a row of numbers in which someone typed a space for a tab.
@@ -127,6 +144,11 @@ func (r *Rows) split() (filled bool) {
 			break
 		}
 		start := i
+		if r.dictKeys != nil && len(r.Cells) == 2 && i < len(text) && text[i] == '{' {
+			i += lineLength(text[i:])
+			r.appendDict(text[start:i])
+			break
+		}
 		cell, quoted := []byte(nil), false
 		if i < len(text) && text[i] == '"' {
 			if cell, i, quoted = r.unquote(i); r.err != nil {
@@ -147,6 +169,10 @@ func (r *Rows) split() (filled bool) {
 		if filled = filled || len(cell) > 0; r.atLineEnd(i) {
 			break
 		}
+		if len(r.Cells) > maxCells {
+			r.err = errTooWide
+			return true
+		}
 	}
 	r.position = i
 	r.skipLineEnd()
@@ -162,24 +188,29 @@ func (d *dialect) trim(cell []byte) []byte {
 }
 
 // closingQuote returns the index of the quote that closes the one at open, or -1.
-func closingQuote(text []byte, open int) (end int, doubled bool) {
+func (d *dialect) closingQuote(text []byte, open int) (end int, escaped bool) {
 	for i := open + 1; i < len(text); i++ {
-		if text[i] == '"' {
+		if d.backslash && text[i] == '\\' {
+			escaped = true
+			i++
+		} else if text[i] == '"' {
 			if i+1 == len(text) || text[i+1] != '"' {
-				return i, doubled
+				return i, escaped
 			}
-			doubled = true
+			escaped = true
 			i++
 		}
 	}
 	return -1, false
 }
 
+var unescaper = strings.NewReplacer(`\"`, `"`, `\\`, `\`, `""`, `"`)
+
 // unquote reads the quoted cell at open. A cell that goes on after its closing
 // quote, such as "Weird Al" Yankovic, was not quoted after all.
 func (r *Rows) unquote(open int) (cell []byte, next int, quoted bool) {
 	text := r.text
-	end, doubled := closingQuote(text, open)
+	end, escaped := r.closingQuote(text, open)
 	if end >= 0 {
 		cell, next = text[open+1:end], end+1
 		if r.separator != Whitespace {
@@ -193,7 +224,9 @@ func (r *Rows) unquote(open int) (cell []byte, next int, quoted bool) {
 	if !quoted {
 		return nil, open, false
 	}
-	if doubled {
+	if escaped && r.backslash {
+		cell = []byte(unescaper.Replace(string(cell)))
+	} else if escaped {
 		cell = bytes.ReplaceAll(cell, []byte(`""`), []byte(`"`))
 	}
 	return cell, next, true
@@ -274,7 +307,7 @@ func (r *Rows) skipRow() bool {
 	}
 	for !r.atLineEnd(i) {
 		if i = r.skipBlanks(i); text[i] == '"' {
-			if i, _ = closingQuote(text, i); i < 0 {
+			if i, _ = r.closingQuote(text, i); i < 0 {
 				return false
 			}
 		}

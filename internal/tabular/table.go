@@ -4,22 +4,29 @@
 package tabular
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"unicode/utf8"
 
 	"github.com/accrete/accrete/internal/parallel"
 	"github.com/accrete/accrete/internal/source"
 )
 
 const (
-	pieceSize = 1 << 18
+	pieceSize = source.PieceSize
 	// MaxRow is the most bytes that one row, or the comments above a table, may take.
-	MaxRow = 16 << 20
+	MaxRow = source.MaxPiece
+)
+
+// A Layout is what a caller knows about the rows at the top of a table.
+type Layout int
+
+// The layouts.
+const (
+	AnyLayout   Layout = iota // a title and a header are looked for
+	HeaderFirst               // the first row is the header
+	RowsOnly                  // every row is data, though a comment may be a header
 )
 
 // Spec says what a caller expects of a table.
@@ -27,6 +34,9 @@ type Spec struct {
 	Separator byte                      // 0 to recognise it
 	MinWidth  int                       // rows with fewer cells above the table are a title
 	IsHeader  func(names []string) bool // whether these cells, in the form of [Name], name its columns
+	Layout    Layout
+	Backslash bool   // with Separator: a backslash escapes a quote
+	Sheet     string // the name or number of a workbook's sheet; empty to look for one
 }
 
 // A Table is an open table whose first rows have been examined.
@@ -38,8 +48,11 @@ type Table struct {
 	Width    int        // the number of columns
 	Sample   [][]string // the first rows; empty if the table is
 
-	// InnerComments is the number of comment lines among the rows, once they are scanned.
-	InnerComments int
+	Sheet  string   // of a workbook: the one being read
+	Sheets []string // and all that it has
+
+	// The numbers of comment lines and of copies of the header among the rows, once they are scanned.
+	InnerComments, InnerHeaders int
 
 	dialect
 	stream  *source.Stream // nil unless the table owns it
@@ -77,21 +90,17 @@ func Open(name string, text io.Reader, spec Spec) (*Table, error) {
 		if err != nil {
 			return nil, t.locate(err)
 		}
-		t.lines, t.pending = countLines(head[:start]), t.pending[start:]
+		t.lines, t.pending = source.CountLines(head[:start]), t.pending[start:]
 		return t, nil
 	}
 }
 
 // readUpTo appends input to buffer until it holds size bytes or the input ends.
-func (t *Table) readUpTo(buffer []byte, size int) ([]byte, error) {
-	buffer = slices.Grow(buffer, max(0, size-len(buffer)))
-	for len(buffer) < size && !t.ended {
-		n, err := t.input.Read(buffer[len(buffer):size])
-		if buffer, t.ended = buffer[:len(buffer)+n], err == io.EOF; err != nil && !t.ended {
-			return nil, err
-		}
+func (t *Table) readUpTo(buffer []byte, size int) (_ []byte, err error) {
+	if !t.ended {
+		buffer, t.ended, err = source.Fill(t.input, buffer, size)
 	}
-	return buffer, nil
+	return buffer, err
 }
 
 // nextPiece fills buffer with whole rows.
@@ -129,7 +138,8 @@ func Scan[S any](ctx context.Context, t *Table, work func(state *S, rows *Rows) 
 	err := parallel.Pipeline(ctx,
 		func(j *job) (bool, error) {
 			text, err := t.nextPiece(j.rows.text)
-			j.rows = Rows{dialect: t.dialect, text: text, Cells: j.rows.Cells}
+			j.rows.dialect = t.dialect
+			j.rows.reset(text)
 			return len(text) > 0, err
 		},
 		func(j *job) error {
@@ -137,14 +147,15 @@ func Scan[S any](ctx context.Context, t *Table, work func(state *S, rows *Rows) 
 				return err
 			}
 			if err := errors.Join(work(&j.state, &j.rows), j.rows.err); err != nil {
-				return &rowError{countLines(j.rows.text[:j.rows.rowStart]), err}
+				return &rowError{source.CountLines(j.rows.text[:j.rows.rowStart]), err}
 			}
-			j.lines = countLines(j.rows.text)
+			j.lines = source.CountLines(j.rows.text)
 			return nil
 		},
 		func(j *job) error {
 			t.lines += j.lines
-			t.InnerComments += j.rows.comments
+			t.InnerComments += len(j.rows.Comments)
+			t.InnerHeaders += j.rows.headers
 			return drain(&j.state)
 		})
 	if err != nil {
@@ -198,24 +209,9 @@ func (t *Table) locate(err error) error {
 	return fmt.Errorf("%s: %w", t.Name, err)
 }
 
-func countLines(text []byte) int {
-	lines := bytes.Count(text, []byte("\n"))
-	if bytes.IndexByte(text, '\r') >= 0 {
-		lines += bytes.Count(text, []byte("\r")) - bytes.Count(text, []byte("\r\n"))
-	}
-	return lines
-}
-
 func checkText(text []byte) error {
-	bad := bytes.IndexByte(text, 0)
-	if bad < 0 && utf8.Valid(text) {
-		return nil
+	if bad := source.FirstBadByte(text); bad >= 0 {
+		return &rowError{source.CountLines(text[:bad]), source.ErrNotText}
 	}
-	for i, r := range string(text) {
-		if r == 0 || r == utf8.RuneError && !bytes.HasPrefix(text[i:], []byte("\ufffd")) {
-			bad = i
-			break
-		}
-	}
-	return &rowError{countLines(text[:bad]), errors.New("this is not UTF-8 text; name its encoding, as in --encoding windows-1252 or --encoding utf-16le")}
+	return nil
 }

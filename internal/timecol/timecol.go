@@ -90,7 +90,7 @@ func (c *Column) Parse(cell []byte) (value float64, err error) {
 		value, err = c.parseDate(string(cell))
 	}
 	if err != nil {
-		return 0, fmt.Errorf("cannot read the time %s like the others in its column; mend it, or give --time-format", words.Quote(string(cell)))
+		return 0, fmt.Errorf("cannot read the time %s like the others in its column; mend it, give --time-format, or leave times out with --columns", words.Quote(string(cell)))
 	}
 	c.Note(value)
 	return value, nil
@@ -173,7 +173,7 @@ var units = map[string]unit{
 	"unix-ms": fractionOfSecond(1e3),
 	"year":    {clock: graph.Years},
 	"step":    {clock: graph.Steps},
-	"excel":   {graph.Calendar, func(days float64) float64 { return math.Round((days - 25569) * day) }}, // 25569 is 1970-01-01
+	"excel":   {graph.Calendar, tabular.ExcelSeconds},
 }
 
 func (c *Column) unit() unit {
@@ -224,9 +224,27 @@ func swapDayAndMonth(value float64) float64 {
 // FormatOf returns the format that a column's name states, or "" if the name
 // is silent or the cells of the sample belie it.
 func FormatOf(name string, sample []string) string {
-	name = tabular.Name(name)
-	if len(sample) > 0 && tabular.IsNumber(sample[0]) && (name == "step" || name == "year" && !Looks(sample)) {
+	if len(sample) > 0 && !tabular.IsNumber(sample[0]) {
+		return ""
+	}
+	switch name = tabular.Name(name); {
+	case name == "step", name == "year" && !Looks(sample):
 		return name
+	case name == "unixseconds":
+		return "unix"
 	}
 	return ""
+}
+
+// Recognises reports whether a column of these numbers, with no name or format
+// to go by, is read as times on the given clock and left as it is.
+func Recognises(times []float64, clock graph.Clock) bool {
+	c, _ := New(nil, "")
+	for _, t := range times {
+		if !math.IsNaN(t) {
+			c.Note(t)
+		}
+	}
+	u := c.unit()
+	return c.low > c.high || u.clock == clock && u.convert == nil
 }

@@ -1,0 +1,216 @@
+package graphio
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/markup"
+	"github.com/accrete/accrete/internal/tabular"
+	"github.com/accrete/accrete/internal/timecol"
+	"github.com/accrete/accrete/internal/words"
+)
+
+// The values of a table's type column. The first two are Gephi's.
+const (
+	kindDirected   = "Directed"
+	kindUndirected = "Undirected"
+	kindIsolated   = "Isolated" // the row has no target, and only names a node
+)
+
+// A piece is the parsed rows of a stretch of an edge list.
+type piece struct {
+	graph.Batch
+	undirected    []bool
+	nodes         nodeList
+	weights       weightTally
+	times, births timecol.Column
+	ids           idBatch
+	balance       uint64
+}
+
+func (l *edgeList) begin(p *piece) {
+	p.Reset()
+	p.undirected, p.nodes = p.undirected[:0], nodeList{}
+	p.weights, p.times, p.births = weightTally{}, *l.times, *l.births
+}
+
+func (l *edgeList) finish(p *piece, comments [][]byte) error {
+	for _, comment := range comments {
+		if cells, ok := bytes.CutPrefix(comment, []byte(nodeComment)); ok && l.ours {
+			if err := l.addNodeComment(p, cells); err != nil {
+				return err
+			}
+		}
+	}
+	p.ids.resolve(l.ids, p.From, p.To, p.nodes.tokens)
+	p.balance = mirrorBalance(&p.Batch)
+	return nil
+}
+
+// parseComments is parse for the comments above the first row.
+func (l *edgeList) parseComments(drain func(*piece) error) error {
+	var (
+		p        piece
+		comments [][]byte
+	)
+	for _, comment := range l.table.Comments {
+		comments = append(comments, []byte(comment))
+	}
+	l.begin(&p)
+	if err := l.finish(&p, comments); err != nil {
+		return err
+	}
+	return drain(&p)
+}
+
+func (l *edgeList) parse(p *piece, rows *tabular.Rows) error {
+	l.begin(p)
+	values := make([]uint64, max(l.table.Width, l.needed))
+	plainNumbers := l.times.Numeric() && !l.bipartite && max(l.kind, l.removed, l.sourceTime) < 0
+	onlyIDs := l.weight < 0 && l.time < 0
+	for {
+		var err error
+		switch {
+		case plainNumbers && rows.NextNumbers(values):
+			if from, to := values[l.source], values[l.target]; onlyIDs && from|to < textID {
+				p.From, p.To = append(p.From, uint32(from)), append(p.To, uint32(to))
+				continue
+			}
+			err = l.addNumbers(p, values)
+		case rows.Next():
+			err = l.addCells(p, rows.Cells)
+		default:
+			return l.finish(p, rows.Comments)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (l *edgeList) addNumbers(p *piece, values []uint64) error {
+	var weight, time float64
+	if l.weight >= 0 {
+		weight = float64(values[l.weight])
+	}
+	if l.time >= 0 {
+		time = float64(values[l.time])
+		p.times.Note(time)
+	}
+	keep, err := l.addValues(p, weight, time)
+	if keep {
+		p.From, p.To = append(p.From, p.ids.ofNumber(values[l.source])), append(p.To, p.ids.ofNumber(values[l.target]))
+	}
+	return err
+}
+
+func (l *edgeList) addCells(p *piece, cells [][]byte) (err error) {
+	if len(cells) < l.needed {
+		return fmt.Errorf("found %s, want %s", words.Count(len(cells), "field"), l.describeRoles())
+	}
+	if err := l.table.CheckWidth(cells); err != nil {
+		return err
+	}
+	from, to := l.id(cells[l.source], leftPrefix), l.id(cells[l.target], rightPrefix)
+	if len(from) == 0 || len(to) == 0 {
+		if len(from) > 0 && l.kind >= 0 && string(cells[l.kind]) == kindIsolated {
+			return l.addNode(p, from, cells, l.sourceTime)
+		}
+		return errors.New("the source or the target is empty")
+	}
+	weight, time := math.NaN(), 0.0
+	if l.weight >= 0 && !tabular.IsMissing(cells[l.weight]) {
+		if weight, err = l.numbers.Parse(cells[l.weight]); err != nil {
+			return fmt.Errorf("the weight %w", err)
+		}
+	}
+	if l.time >= 0 {
+		if time, err = p.times.Parse(firstInSet(cells[l.time])); err != nil {
+			return err
+		}
+	}
+	if keep, err := l.addValues(p, weight, time); !keep {
+		return err
+	}
+	p.From, p.To = append(p.From, p.ids.of(from)), append(p.To, p.ids.of(to))
+	if max(l.kind, l.removed, l.sourceTime) < 0 {
+		return nil
+	}
+	return l.addExtras(p, cells, from, to)
+}
+
+func (l *edgeList) id(cell []byte, side string) []byte {
+	switch {
+	case l.ours:
+		return markup.Unmask(cell)
+	case l.bipartite && len(cell) > 0:
+		return append([]byte(side), cell...)
+	}
+	return l.table.Text(cell)
+}
+
+// addValues appends the weight and time of a record, unless the record is left out.
+func (l *edgeList) addValues(p *piece, weight, time float64) (keep bool, err error) {
+	switch {
+	case l.weight >= 0 && l.deletions:
+		p.Removed = append(p.Removed, weight < 0)
+	case l.weight >= 0:
+		if weight, keep, err = p.weights.admit(weight, &l.opt); !keep {
+			return false, err
+		}
+		p.Weight = append(p.Weight, weight)
+	}
+	if l.time >= 0 {
+		p.Time = append(p.Time, time)
+	}
+	return true, nil
+}
+
+// addExtras reads the columns that few tables have.
+func (l *edgeList) addExtras(p *piece, cells [][]byte, from, to []byte) error {
+	if l.kind >= 0 {
+		undirected, known := parseKind(string(cells[l.kind]))
+		if !known {
+			return fmt.Errorf("the type is %s, want %s or %s", words.Quote(string(cells[l.kind])), kindDirected, kindUndirected)
+		}
+		p.undirected = append(p.undirected, undirected)
+	}
+	if l.removed >= 0 {
+		p.Removed = append(p.Removed, string(cells[l.removed]) == "1")
+	}
+	if l.sourceTime < 0 {
+		return nil
+	}
+	return errors.Join(l.addNode(p, from, cells, l.sourceTime), l.addNode(p, to, cells, l.targetTime))
+}
+
+// parseKind takes an empty type as directed, as Gephi does.
+func parseKind(cell string) (undirected, known bool) {
+	if cell == kindUndirected || strings.EqualFold(cell, kindUndirected) || strings.EqualFold(cell, "mutual") {
+		return true, true
+	}
+	return false, cell == "" || cell == kindIsolated || strings.EqualFold(cell, kindDirected)
+}
+
+// addNode lists a node, with the birth in a column of its row unless that is -1.
+func (l *edgeList) addNode(p *piece, id []byte, cells [][]byte, column int) (err error) {
+	birth := math.NaN()
+	if column >= 0 {
+		birth, err = p.births.Parse(cells[column])
+	}
+	p.nodes.add(p.ids.of(id), "", birth)
+	return err
+}
+
+// addNodeComment reads the id, and perhaps the birth, by which our own lists name a node.
+func (l *edgeList) addNodeComment(p *piece, text []byte) error {
+	cells := tabular.Fields(text)
+	if len(cells) == 0 || len(cells) > 2 || len(cells[0]) == 0 {
+		return fmt.Errorf("want an id and perhaps a time after %q", nodeComment)
+	}
+	return l.addNode(p, markup.Unmask(cells[0]), append(cells, nil), 1)
+}

@@ -1,0 +1,131 @@
+package graphio
+
+import (
+	"context"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/table"
+)
+
+// numberColumns returns the weights, times and removals that doc has.
+func (doc *Document) numberColumns(timeName string) (columns []table.Column) {
+	if doc.Links.Weight != nil {
+		columns = append(columns, table.Column{Name: "weight", Number: doc.weight})
+	}
+	if doc.Links.Time != nil {
+		columns = append(columns, table.Column{Name: timeName, Number: doc.time})
+	}
+	if slices.Contains(doc.Links.Removed, true) {
+		columns = append(columns, table.Column{Name: removedName, Number: func(i int) float64 {
+			if doc.Links.Removed[i] {
+				return 1
+			}
+			return 0
+		}})
+	}
+	return columns
+}
+
+// writeTable writes a header and rows with no comments, for pandas, R and Gephi.
+func writeTable(format string) func(context.Context, io.Writer, *Document) error {
+	return func(ctx context.Context, w io.Writer, doc *Document) error {
+		return doc.table().Write(ctx, w, format)
+	}
+}
+
+// table has a row for each link, and then one with no target for each isolated node.
+func (doc *Document) table() *table.Table {
+	links, isolated, style := len(doc.Links.From), doc.isolated(), doc.timeStyle()
+	const none = -1
+	ends := map[string]func(row int) int{
+		"source": func(row int) int {
+			if row >= links {
+				return int(isolated[row-links])
+			}
+			return int(doc.Links.From[row])
+		},
+		"target": func(row int) int {
+			if row >= links {
+				return none
+			}
+			return int(doc.Links.To[row])
+		},
+	}
+	t := &table.Table{Len: links + len(isolated), Columns: []table.Column{doc.nameColumn("source", ends["source"]), doc.nameColumn("target", ends["target"])}}
+	for _, column := range doc.numberColumns(style.name) {
+		ofLink := column.Number
+		column.Number = func(row int) float64 {
+			if row >= links {
+				return math.NaN()
+			}
+			return ofLink(row)
+		}
+		t.Columns = append(t.Columns, style.column(column, column.Name == style.name))
+	}
+	for _, end := range []string{"source", "target"} {
+		if nodeOf := ends[end]; doc.Births != nil {
+			t.Columns = append(t.Columns, style.column(table.Column{Name: end + "_" + style.name, Number: func(row int) float64 {
+				if u := nodeOf(row); u != none {
+					return doc.Births[u]
+				}
+				return math.NaN()
+			}}, true))
+		}
+	}
+	if len(isolated) > 0 || !doc.headerShowsDirection() {
+		t.Columns = append(t.Columns, doc.kindColumn())
+	}
+	return t
+}
+
+// nameColumn holds numbers if every name is a plain one, so that a typed table has integers.
+func (doc *Document) nameColumn(name string, nodeOf func(row int) int) table.Column {
+	numbers := make([]float64, doc.Nodes+1)
+	numbers[0] = math.NaN()
+	for u := range doc.Nodes {
+		text := doc.Names.At(uint32(u))
+		x, err := strconv.ParseUint(text, 10, 53)
+		if numbers[u+1] = float64(x); err != nil || text[0] == '0' && len(text) > 1 {
+			return table.Column{Name: name, Text: func(row int) string {
+				if u := nodeOf(row); u >= 0 {
+					return doc.Names.At(uint32(u))
+				}
+				return ""
+			}}
+		}
+	}
+	return table.Column{Name: name, Number: func(row int) float64 { return numbers[nodeOf(row)+1] }}
+}
+
+// column turns a column of times into dates, if that is the style.
+func (s timeStyle) column(c table.Column, isTime bool) table.Column {
+	if !isTime || !s.dates {
+		return c
+	}
+	return table.Column{Name: c.Name, Text: func(row int) string { return string(s.appendPair(nil, "", c.Number(row), "", "")) }}
+}
+
+// headerShowsDirection reports whether "source,target" alone surely reads back
+// as doc. It does not if every link might run both ways, or a row might repeat the header.
+func (doc *Document) headerShowsDirection() bool {
+	leaves, arrives := doc.linked()
+	_, clash := (&graph.Builder{Nodes: doc.Nodes, Labels: doc.Names}).Find("source")
+	return doc.Directed && !slices.Equal(leaves, arrives) && !clash
+}
+
+func (doc *Document) kindColumn() table.Column {
+	kind := kindUndirected
+	if doc.Directed {
+		kind = kindDirected
+	}
+	return table.Column{Name: "type", Text: func(row int) string {
+		if row >= len(doc.Links.From) {
+			return kindIsolated
+		}
+		return kind
+	}}
+}

@@ -1,0 +1,149 @@
+package graphio
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"math"
+	"strconv"
+
+	"github.com/accrete/accrete/internal/markup"
+)
+
+// escapedIDs escapes each id once, since links repeat them.
+func (doc *Document) escapedIDs() [][]byte {
+	ids := make([][]byte, doc.Nodes)
+	var all []byte
+	for u := range ids {
+		start := len(all)
+		all = markup.AppendXML(all, doc.id(uint32(u)))
+		ids[u] = all[start:]
+	}
+	return ids
+}
+
+func appendEnds(text []byte, ids [][]byte, from, to uint32) []byte {
+	text = append(append(text, ` source="`...), ids[from]...)
+	text = append(append(text, `" target="`...), ids[to]...)
+	return append(text, '"')
+}
+
+func (a Attribute) xmlType() string {
+	if a.Text != nil {
+		return "string"
+	}
+	return "double"
+}
+
+// appendXML appends a node's value between two texts, or nothing if it has none.
+func (a Attribute) appendXML(text []byte, before string, u int, after string) []byte {
+	if a.Text != nil {
+		return append(markup.AppendXML(append(text, before...), a.Text(u)), after...)
+	}
+	if x := a.Number(u); !math.IsInf(x, 0) {
+		return appendPair(text, before, x, after)
+	}
+	return text
+}
+
+func writeGraphML(ctx context.Context, w io.Writer, doc *Document) error {
+	s, style, ids := sheet{ctx: ctx, w: w}, doc.timeStyle(), doc.escapedIDs()
+	s.printf("%s<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n", xmlSignature)
+	key := func(present bool, id, domain, name, kind string) {
+		if present {
+			s.printf("  <key id=\"%s\" for=\"%s\" attr.name=\"%s\" attr.type=\"%s\"/>\n", id, domain, markup.AppendXML(nil, name), kind)
+		}
+	}
+	timeType := "double"
+	if style.dates {
+		timeType = "string"
+	}
+	key(doc.labels != nil, "label", "node", "label", "string")
+	key(doc.Births != nil, "birth", "node", style.name, timeType)
+	var openings []string
+	for k, a := range doc.Attributes {
+		key(true, "a"+strconv.Itoa(k), "node", a.Name, a.xmlType())
+		openings = append(openings, `<data key="a`+strconv.Itoa(k)+`">`)
+	}
+	key(doc.Links.Weight != nil, "weight", "edge", "weight", "double")
+	key(doc.Links.Time != nil, "time", "edge", style.name, timeType)
+
+	s.printf("  <graph edgedefault=\"%s\">\n", directionWord(doc.Directed))
+	s.each(doc.Nodes, func(text []byte, u int) []byte {
+		text = append(append(append(text, `    <node id="`...), ids[u]...), `">`...)
+		opened := len(text)
+		if label := doc.label(uint32(u)); label != "" {
+			text = append(markup.AppendXML(append(text, `<data key="label">`...), label), "</data>"...)
+		}
+		text = style.appendPair(text, `<data key="birth">`, doc.birth(u), "", "</data>")
+		for k, a := range doc.Attributes {
+			text = a.appendXML(text, openings[k], u, "</data>")
+		}
+		return closeElement(text, opened, "</node>\n")
+	})
+	s.each(len(doc.Links.From), func(text []byte, i int) []byte {
+		text = append(appendEnds(append(text, "    <edge"...), ids, doc.Links.From[i], doc.Links.To[i]), '>')
+		opened := len(text)
+		text = appendPair(text, `<data key="weight">`, doc.weight(i), "</data>")
+		text = style.appendPair(text, `<data key="time">`, doc.time(i), "", "</data>")
+		return closeElement(text, opened, "</edge>\n")
+	})
+	s.printf("  </graph>\n</graphml>\n")
+	return s.err
+}
+
+// closeElement ends the element whose start tag ends at opened, in short if it is empty.
+func closeElement(text []byte, opened int, endTag string) []byte {
+	if len(text) == opened {
+		return append(text[:opened-1], "/>\n"...)
+	}
+	return append(text, endTag...)
+}
+
+// writeGEXF writes version 1.2, which every Gephi since 0.8 and NetworkX read.
+func writeGEXF(ctx context.Context, w io.Writer, doc *Document) error {
+	s, style, ids := sheet{ctx: ctx, w: w}, doc.timeStyle(), doc.escapedIDs()
+	s.printf("%s<gexf xmlns=\"http://www.gexf.net/1.2draft\" version=\"1.2\">\n", xmlSignature)
+	mode := `mode="static"`
+	switch timed := doc.Links.Time != nil || doc.Births != nil; {
+	case timed && style.dates:
+		mode = `mode="dynamic" timeformat="date"`
+	case timed:
+		mode = `mode="dynamic" timeformat="double"`
+		s.printf("  <meta><keywords>time: %s</keywords></meta>\n", clockFormats[doc.Clock])
+	}
+	s.printf("  <graph defaultedgetype=\"%s\" %s>\n", directionWord(doc.Directed), mode)
+	var openings []string
+	if len(doc.Attributes) > 0 {
+		s.printf("    <attributes class=\"node\" mode=\"static\">\n")
+		for k, a := range doc.Attributes {
+			s.printf("      <attribute id=\"a%d\" title=\"%s\" type=\"%s\"/>\n", k, markup.AppendXML(nil, a.Name), a.xmlType())
+			openings = append(openings, `<attvalue for="a`+strconv.Itoa(k)+`" value="`)
+		}
+		s.printf("    </attributes>\n")
+	}
+
+	s.printf("    <nodes>\n")
+	s.each(doc.Nodes, func(text []byte, u int) []byte {
+		text = append(append(text, `      <node id="`...), ids[u]...)
+		text = markup.AppendXML(append(text, `" label="`...), cmp.Or(doc.label(uint32(u)), doc.id(uint32(u))))
+		text = style.appendPair(append(text, '"'), ` start="`, doc.birth(u), "", `"`)
+		if len(doc.Attributes) == 0 {
+			return append(text, "/>\n"...)
+		}
+		text = append(text, "><attvalues>"...)
+		for k, a := range doc.Attributes {
+			text = a.appendXML(text, openings[k], u, `"/>`)
+		}
+		return append(text, "</attvalues></node>\n"...)
+	})
+	s.printf("    </nodes>\n    <edges>\n")
+	s.each(len(doc.Links.From), func(text []byte, i int) []byte {
+		text = append(appendID(append(text, `      <edge id="`...), uint32(i)), '"')
+		text = appendEnds(text, ids, doc.Links.From[i], doc.Links.To[i])
+		text = appendPair(text, ` weight="`, doc.weight(i), `"`)
+		return append(style.appendPair(text, ` start="`, doc.time(i), "", `"`), "/>\n"...)
+	})
+	s.printf("    </edges>\n  </graph>\n</gexf>\n")
+	return s.err
+}
