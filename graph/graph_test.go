@@ -64,8 +64,8 @@ func TestBuildMatchesSlowTwin(t *testing.T) {
 		for _, directed := range []bool{true, false} {
 			for weighting := range Count + 1 {
 				b := Builder{Nodes: size[0], Directed: directed, Weighting: weighting}
-				b.Add(records.slice(0, size[1]/3))
-				b.Add(records.slice(size[1]/3, size[1]))
+				b.Add(records.Slice(0, size[1]/3))
+				b.Add(records.Slice(size[1]/3, size[1]))
 				net, err := b.Build(parallel.WithWorkers(t.Context(), 1+trial%3))
 				if err != nil {
 					t.Fatal(err)

@@ -70,6 +70,8 @@ func (g *gmlFile) parse(text []byte, last bool) (used int, err error) {
 			return len(text), nil
 		case len(key) == 0 || string(key) != "]" && (len(value) == 0 || value[0] == '"' && bytes.Count(value, []byte(`"`)) < 2):
 			return start, errors.New("the file ends inside a list or a quote, so it is cut short; fetch or export it again")
+		case bytes.HasPrefix(value, []byte(`"`)) && end < len(text) && !gmlStops[text[end]] && text[end] != '#':
+			return start, errors.New("the text goes on after its closing quote; write a quote inside it as &quot;")
 		}
 		if err := g.take(key, value); err != nil {
 			return start, err
@@ -118,7 +120,7 @@ func (g *gmlFile) take(key, value []byte) error {
 	case key[0] == ']':
 		return g.closeList()
 	case (first < 'a' || first > 'z') && key[0] != '_':
-		return fmt.Errorf("found %s where a key should be; is a quote inside a text not written as &quot;?", words.Quote(string(key)))
+		return fmt.Errorf("found %s where a key should be; is a quote or a value missing?", words.Quote(string(key)))
 	case value[0] == ']':
 		return fmt.Errorf("the key %s has no value", words.Quote(string(key)))
 	case value[0] == '[':

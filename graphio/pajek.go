@@ -19,12 +19,15 @@ func init() {
 	register(format{name: "pajek", endings: []string{".net", ".paj"}, recognise: isPajek, read: readPajek, write: writePajek})
 }
 
-var pajekOpening = regexp.MustCompile(`^\*(vertices\s+\d|(network|partition|vector)(\s|$))`)
+var (
+	pajekOpening  = regexp.MustCompile(`^\*(vertices\s+\d|(network|partition|vector)(\s|$))`)
+	pajekVertices = regexp.MustCompile(`^\*vertices(\s+\d+){1,2}$`)
+)
 
+// isPajek allows a title above *Vertices.
 func isPajek(head []byte) bool {
 	lines := firstLines(head, 2)
-	opens := len(lines) > 0 && pajekOpening.MatchString(lines[0])
-	return opens || len(lines) > 1 && pajekOpening.MatchString(lines[1]) && strings.HasPrefix(lines[1], "*vertices")
+	return len(lines) > 0 && pajekOpening.MatchString(lines[0]) || len(lines) > 1 && pajekVertices.MatchString(lines[1])
 }
 
 // A pajekFile is a .net file or a .paj project being read.

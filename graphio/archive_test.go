@@ -1,0 +1,148 @@
+package graphio
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"encoding/hex"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+)
+
+// must is for writing to memory, which cannot fail.
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func put(w io.Writer, text string) {
+	_, err := io.WriteString(w, text)
+	must(err)
+}
+
+func gzipped(text string) string {
+	var out bytes.Buffer
+	w := gzip.NewWriter(&out)
+	put(w, text)
+	must(w.Close())
+	return out.String()
+}
+
+func zstded(text string) string { return string(zstd.EncodeTo(nil, []byte(text))) }
+
+// zipped and tarred take names and texts in turn.
+func zipped(files ...string) string {
+	var out bytes.Buffer
+	w := zip.NewWriter(&out)
+	for i := 0; i < len(files); i += 2 {
+		file, err := w.Create(files[i])
+		must(err)
+		put(file, files[i+1])
+	}
+	must(w.Close())
+	return out.String()
+}
+
+func tarred(files ...string) string {
+	var out bytes.Buffer
+	w := tar.NewWriter(&out)
+	for i := 0; i < len(files); i += 2 {
+		must(w.WriteHeader(&tar.Header{Name: files[i], Size: int64(len(files[i+1]))}))
+		put(w, files[i+1])
+	}
+	must(w.Close())
+	return out.String()
+}
+
+// bzipped is "a b\nb c\n" through bzip2, which Go cannot write.
+func bzipped() string {
+	data, err := hex.DecodeString("425a683931415926535939fb695500000251000010400038002000221e8d0668152a185dc914e14240e7eda554")
+	must(err)
+	return string(data)
+}
+
+func cut(text string, n int) string { return text[:len(text)-n] }
+
+func flip(text string, at int) string { return text[:at] + string([]byte{text[at] ^ 1}) + text[at+1:] }
+
+var (
+	konectTar = tarred("x/README.x", "About this", "x/ent.x.name", "a b c\n", "x/out.x", "% asym unweighted\n1 2\n", "x/meta.x", "name: x\n")
+	twoInZip  = zipped("a.edges", "1 2\n", "sub/b.edges", "3 4\n", "a.feat", "0 1 0\n")
+
+	packedFiles = []reading{
+		{name: "gzip", text: gzipped("a b\n") + gzipped("b c\n"), want: "a-b b-c"},
+		{name: "zstd", text: zstded("*Vertices 1\n"), want: "1"},
+		{name: "bzip2", text: bzipped(), want: "a-b b-c"},
+		{name: "gzip cut short", text: cut(gzipped("a b\n"), 4), fails: "in: the gzip data is cut short"},
+		{name: "gzip damaged", text: flip(gzipped("a b\n"), len(gzipped("a b\n"))-6), fails: "gzip data"},
+		{name: "zstd cut short", text: cut(zstded("a b\nb c\n"), 5), fails: "zstd data is cut short"},
+		{name: "bzip2 cut short", text: cut(bzipped(), 5), fails: "bzip2 data is cut short"},
+		{name: "xz", text: "\xfd7zXZ\x00\x00", fails: "xzcat"},
+		{name: "KONECT", text: gzipped(konectTar), want: "1>2"},
+		{name: "tar cut short", text: konectTar[:5*512+10], fails: "cut short"},
+		{name: "tar without its checksum", text: cut(gzipped(konectTar), 4), fails: "gzip data"},
+		{name: "Network Repository", text: zipped("readme.html", "<html>", "__MACOSX/._x.mtx", "junk", "x.mtx", banner+"coordinate pattern symmetric\n2 2 1\n2 1\n"), want: "1-2"},
+		{name: "Netzschleuder", text: zipped("nodes.csv", "# index, name\n0,a\n1,b\n2,c\n", "edges.csv", "# source, target\n0,1\n", "gprops.csv", "# prop_name, value\n"), want: "a-b c"},
+		{name: "a likelier file comes later", text: tarred("target.csv", "x", "git_edges.csv.gz", gzipped("1,2\n")), want: "1-2", says: "and not target.csv"},
+		{name: "several", text: twoInZip, fails: "holds 2 networks: a.edges and sub/b.edges; choose one"},
+		{name: "one of several", text: twoInZip, opt: Options{Network: "b.edges"}, want: "3-4"},
+		{name: "none of several", text: twoInZip, opt: Options{Network: "c"}, fails: `no file "c"; it holds a.edges and sub/b.edges`},
+		{name: "empty", text: zipped("README", "x"), fails: "holds no network"},
+		{name: "zip cut short", text: cut(twoInZip, 30), fails: "zip data is cut short"},
+		{name: "error in a member", text: zipped("x.txt", "a b\nb c\nd\n"), fails: "in/x.txt:3:"},
+		withTimes(reading{name: "node times in a zip", text: "a b\n", want: "a-b | steps a-b@2 a@1 b@2"}, zipped("t.txt", "a 1\nb 2\n")),
+	}
+)
+
+func TestCompressionAndArchives(t *testing.T) { check(t, packedFiles) }
+
+func TestExpansionIsLimited(t *testing.T) {
+	megabyte := strings.Repeat("# "+strings.Repeat("x", 1021)+"\n", 1024)
+	check(t, []reading{{text: zstded("a b\nb c\n") + strings.Repeat(zstded(megabyte), 1000), fails: "over 200 times its size"}})
+}
+
+func workbook(styles, texts string, sheets ...string) string {
+	var list, links string
+	files := []string{"xl/styles.xml", "<styleSheet>" + styles + "</styleSheet>", "xl/sharedStrings.xml", "<sst>" + texts + "</sst>"}
+	for i := 0; i < len(sheets); i += 2 {
+		name := sheets[i]
+		list += `<sheet name="` + name + `" r:id="r` + name + `"/>`
+		links += `<Relationship Id="r` + name + `" Target="worksheets/` + name + `.xml"/>`
+		files = append(files, "xl/worksheets/"+name+".xml", "<worksheet><sheetData>"+sheets[i+1]+"</sheetData></worksheet>")
+	}
+	return zipped(append(files, "xl/workbook.xml", "<workbook><sheets>"+list+"</sheets></workbook>", "xl/_rels/workbook.xml.rels", "<Relationships>"+links+"</Relationships>")...)
+}
+
+func textRow(cells ...string) string {
+	row := "<row>"
+	for _, cell := range cells {
+		row += `<c t="inlineStr"><is><t>` + cell + "</t></is></c>"
+	}
+	return row + "</row>"
+}
+
+var (
+	twoSheets = workbook("", "", "Notes", textRow("x", "y"), "Links", textRow("From", "To")+textRow("a", "b"))
+
+	workbooks = []reading{
+		{name: "styles and shared texts", opt: strengths, want: "0001001>=a,b:0.015 | calendar 0001001>=a,b@2020-04-03 12:00:00", text: workbook(
+			`<numFmts><numFmt numFmtId="164" formatCode="0000000"/><numFmt numFmtId="165" formatCode="0.0 &quot;days&quot;"/></numFmts>
+			<cellStyleXfs><xf numFmtId="14"/></cellStyleXfs><cellXfs><xf numFmtId="165"/><xf numFmtId="14"/><xf numFmtId="164"/></cellXfs>`,
+			`<si><r><t>=a</t></r><r><t>,b</t></r><rPh><t>x</t></rPh></si>`,
+			"S", textRow("A title")+textRow("from", "", "to", "weight", "date")+
+				`<row r="5"><c r="A5" s="2"><v>1001</v></c><c r="C5" t="s"><v>0</v></c><c r="D5"><f>1+1</f><v>1.5E-2</v></c><c r="E5" s="1"><v>43924.5</v></c></row>`)},
+		{name: "the sheet with a header", text: twoSheets, want: "a>b", says: `the sheet "Links", of 2`},
+		{name: "the sheet asked for", text: twoSheets, opt: Options{Network: "notes"}, want: "x-y"},
+		{name: "no such sheet", text: twoSheets, opt: Options{Network: "3"}, fails: "it holds Notes and Links"},
+		{name: "errors name the row", text: workbook("", "", "S", textRow("from", "to")+`<row r="7"><c><v>1</v></c></row>`), fails: "in:7: the source or the target is empty"},
+		{name: "missing text", text: workbook("", "", "S", `<row><c t="s"><v>3</v></c></row>`), fails: "which the workbook lacks"},
+		withTimes(reading{name: "as node times", text: "a b\n", want: "a-b | years a-b@2001 a@1999 b@2001"}, workbook("", "", "S", textRow("id", "year")+textRow("a", "1999")+textRow("b", "2001"))),
+	}
+)
+
+func TestWorkbooks(t *testing.T) { check(t, workbooks) }
