@@ -42,8 +42,9 @@ type candidate struct {
 	model      func(values []float64) model.Model
 }
 
-// candidates returns the models that could have made a network in the frame.
-func (f *frame) candidates() []*candidate {
+// candidates returns the models that could have made a network in the frame. Those
+// in reserve have more parameters, and are tried only if no other survives.
+func (f *frame) candidates() (usual, reserve []*candidate) {
 	var list []*candidate
 	add := func(name string, mechanisms []string, build func(x []float64) model.Model, parameters ...parameter) {
 		c := &candidate{name: name, key: uint64(len(list)), mechanisms: mechanisms, complexity: len(parameters), parameters: parameters, model: build}
@@ -57,17 +58,20 @@ func (f *frame) candidates() []*candidate {
 		share := linearRange(0.03, 0.95)(x)
 		return f.links() * share / (1 - share)
 	}}
+	shape := parameter{"gamma_shape", logRange(16, 0.5)}
+	gamma := func(shape float64) model.Distribution {
+		return model.Distribution{Kind: "gamma", Values: []float64{shape}}
+	}
 	power := func(x []float64) model.Model { return nonlinear(c, x[0], f.directed) }
 
+	add("gnp", nil, func([]float64) model.Model { return &model.GNM{Edges: f.edges} })
 	add("uniform", nil, func([]float64) model.Model { return &model.Uniform{Links: c} })
 	add("price", degree, func(x []float64) model.Model { return &model.Price{Links: c, Offset: x[0]} }, offset)
 	add("copying", []string{byCopying}, func(x []float64) model.Model { return &model.Copying{Links: c, Copy: x[0]} }, parameter{"copy", linearRange(0.05, 0.95)})
 	add("friends", []string{byFriends}, func(x []float64) model.Model { return friendsModel(c, x[0], 1) }, parameter{"friend_share", linearRange(0.03, 0.9)})
 	add("nonlinear", degree, power, parameter{"gamma", linearRange(0.1, 0.9)})
 	add("nonlinear", degree, power, parameter{"gamma", linearRange(1.1, 2)})
-	add("fitness", fitness, func(x []float64) model.Model {
-		return &model.Fitness{Links: c, Fitness: model.Distribution{Kind: "gamma", Values: x[:1]}}
-	}, parameter{"gamma_shape", logRange(16, 0.5)})
+	add("fitness", fitness, func(x []float64) model.Model { return &model.Fitness{Links: c, Fitness: gamma(x[0])} }, shape)
 	add("fitness", fitness, func(x []float64) model.Model {
 		return &model.Fitness{Links: c, Fitness: model.Distribution{Kind: "beta", Values: []float64{x[0], 1}}}
 	}, parameter{"beta_shape", logRange(3, 0.3)})
@@ -75,7 +79,18 @@ func (f *frame) candidates() []*candidate {
 		add("ba", degree, func([]float64) model.Model { return &model.BarabasiAlbert{Links: c} })
 		add("hybrid", degree, func(x []float64) model.Model { return &model.Hybrid{Links: c, UniformShare: x[0]} }, parameter{"uniform_share", linearRange(0, 0.95)})
 	}
-	return list
+
+	usual = list
+	ageing, halfLife := []string{byDegree, byAgeing}, parameter{"half_life", logRange(0.01*float64(f.grown), float64(f.grown))}
+	if f.directed {
+		add("mixed", ageing, func(x []float64) model.Model { return &model.Mixed{Links: c, Gamma: 1, Offset: x[0], HalfLife: x[1]} }, offset, halfLife)
+		add("mixed", fitness, func(x []float64) model.Model {
+			return &model.Mixed{Links: c, Gamma: 1, Offset: x[0], Fitness: gamma(x[1])}
+		}, offset, shape)
+	} else {
+		add("mixed", ageing, func(x []float64) model.Model { return &model.Mixed{Links: c, Gamma: 1, HalfLife: x[0]} }, halfLife)
+	}
+	return usual, list[len(usual):]
 }
 
 // friendsModel returns the model in which newcomers make the given links, a share

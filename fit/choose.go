@@ -6,6 +6,8 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/random"
@@ -22,8 +24,9 @@ type SimulatedFit struct {
 	// Gap ranks models that fail. It is Σ ln(1+d²) over the summaries, where d is a
 	// difference in units that matter in practice.
 	Gap float64 `json:"gap"`
-	// Model has the fitted parameters, and can grow more networks like this one.
+	// Model has the fitted parameters, and Grow is the same as arguments of the command grow.
 	Model model.Model `json:"-"`
+	Grow  string      `json:"grow"`
 
 	candidate *candidate
 	surface   *surface
@@ -38,6 +41,7 @@ type Simulator struct {
 	*frame
 	ruler      *ruler
 	candidates []*candidate
+	reserve    []*candidate
 	root       random.Stream
 	cells      int // along each parameter; a box is two cells wide
 	boxRuns    int
@@ -58,7 +62,7 @@ func NewSimulator(g *graph.Graph, seed uint64) *Simulator {
 		frame: newFrame(g), ruler: newRuler(g), root: random.New(seed), cells: 8, boxRuns: 200,
 		inCell: map[place][]simulation{}, surfaces: map[place]*surface{},
 	}
-	s.candidates = s.frame.candidates()
+	s.candidates, s.reserve = s.frame.candidates()
 	switch {
 	case s.edges < 1000: // noise would hide the slopes within a small box
 		s.cells = 4
@@ -192,10 +196,33 @@ func (s *Simulator) settle(f *SimulatedFit, observed summary) {
 	}
 	_, f.Gap = f.surface.likest(observed)
 	f.Model, f.Parameters = f.candidate.model(f.candidate.values(f.at)), map[string]Estimate{}
+	d := f.Model.Declare()
+	arguments := append([]string{d.Name, "-n", strconv.Itoa(s.nodes)}, d.Flags()...)
+	if s.directed && !d.Directed {
+		arguments = append(arguments, "--directed")
+	}
+	f.Grow = strings.Join(arguments, " ")
 	for i, p := range f.candidate.parameters {
 		margin := z95 * errors[i]
 		f.Parameters[p.name] = Estimate{f.at[i], max(0, f.at[i]-margin), min(1, f.at[i]+margin)}.apply(p.value)
 	}
+}
+
+// fit returns the best parameters of c by likelihood or, if they fail the check, those that come closest.
+func (s *Simulator) fit(ctx context.Context, c *candidate, observed summary) (*SimulatedFit, error) {
+	rough, err := s.survey(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	f := &SimulatedFit{candidate: c, surface: rough}
+	if err := s.refine(ctx, f, observed, (*surface).nearest); err != nil {
+		return nil, err
+	}
+	if s.settle(f, observed); !f.Passed {
+		f.at, _ = f.surface.likest(observed)
+		s.settle(f, observed)
+	}
+	return f, nil
 }
 
 // choose fits every candidate to g, and returns the fits from the nearest down:
@@ -203,23 +230,18 @@ func (s *Simulator) settle(f *SimulatedFit, observed summary) {
 func (s *Simulator) choose(ctx context.Context, g *graph.Graph, prompted []*candidate) ([]*SimulatedFit, error) {
 	observed := s.ruler.measure(g)
 	var fits []*SimulatedFit
-	for _, c := range slices.Concat(s.candidates, prompted) {
-		rough, err := s.survey(ctx, c)
-		if err != nil {
-			return nil, err
+	for _, round := range [][]*candidate{slices.Concat(s.candidates, prompted), s.reserve} {
+		for _, c := range round {
+			f, err := s.fit(ctx, c, observed)
+			if err != nil {
+				return nil, err
+			}
+			fits = append(fits, f)
 		}
-		f := &SimulatedFit{candidate: c, surface: rough}
-		if err := s.refine(ctx, f, observed, (*surface).nearest); err != nil {
-			return nil, err
+		if slices.SortStableFunc(fits, nearer); fits[0].Passed {
+			break
 		}
-		s.settle(f, observed)
-		if !f.Passed {
-			f.at, _ = f.surface.likest(observed)
-			s.settle(f, observed)
-		}
-		fits = append(fits, f)
 	}
-	slices.SortStableFunc(fits, nearer)
 	if !fits[0].Passed {
 		if err := s.refineClosest(ctx, fits, observed); err != nil {
 			return nil, err

@@ -18,19 +18,18 @@ var stories = map[string]string{
 	"hybrid":       "a mix of preferential and random links",
 	"nonlinear":    "non-linear preferential attachment",
 	"fitness":      "preferential attachment with fitness",
-	"mixed":        "preferential attachment with ageing",
 	"copying":      "copying another node's links",
 	"friends":      "meeting friends of friends",
 	"extra-edges":  "preferential attachment with extra edges between old nodes",
 	"edge-removal": "preferential attachment with edges removed",
 }
 
-func tell(names ...string) []string {
-	told := make([]string, len(names))
-	for i, name := range names {
-		told[i] = fmt.Sprintf("%s (%s)", stories[name], name)
+func (m ModelFit) story() string {
+	story := stories[m.Name]
+	if m.Name == "mixed" {
+		story = "preferential attachment with " + m.Simulation.candidate.mechanisms[1]
 	}
-	return told
+	return fmt.Sprintf("%s (%s)", story, m.Name)
 }
 
 // Findings returns the result as a few sentences that can be quoted.
@@ -101,7 +100,7 @@ func (s *SnapshotFit) byDegrees() []string {
 		}
 		return []string{text}
 	}
-	text := fmt.Sprintf("The %s follow the law of %s, %s. Degrees alone cannot prove a mechanism", s.degreesName(), tell(s.Nearest)[0], gap)
+	text := fmt.Sprintf("The %s follow the law of %s, %s. Degrees alone cannot prove a mechanism", s.degreesName(), s.Models[0].story(), gap)
 	if s.Nearest == "price" || s.Nearest == "ba" || s.Nearest == "hybrid" {
 		return append([]string{text + ": copying and meeting friends of friends give the same law."}, s.randomShare()...)
 	}
@@ -130,19 +129,19 @@ func (s *SnapshotFit) noneFits() []string {
 	if s.narrow() {
 		return []string{text, s.noHubs(), fmt.Sprintf("The least distant model is %s. %s", s.Nearest, nearest.Findings()[0])}
 	}
-	return append([]string{fmt.Sprintf("%s The nearest is %s.", text, tell(s.Nearest)[0])}, nearest.Findings()...)
+	return append([]string{fmt.Sprintf("%s The nearest is %s.", text, s.Models[0].story())}, nearest.Findings()...)
 }
 
 func (s *SnapshotFit) someFit() []string {
 	nearest := s.Models[0].Simulation
 	findings := []string{fmt.Sprintf("The network looks like those made by %s%s: it passes a check on %d measures of degrees and structure (p = %s).",
-		tell(s.Nearest)[0], nearest.estimates(), summaryCount, words.Number(nearest.P, 2))}
+		s.Models[0].story(), nearest.estimates(), summaryCount, words.Number(nearest.P, 2))}
 	var level, behind, rejected []string
 	for _, m := range s.Models[1:] {
 		switch {
 		case m.Simulation == nil:
 		case slices.Contains(s.leaders, m.Simulation):
-			level = append(level, m.Name)
+			level = append(level, m.story())
 		case m.Plausible:
 			behind = append(behind, m.Name)
 		default:
@@ -150,7 +149,7 @@ func (s *SnapshotFit) someFit() []string {
 		}
 	}
 	if level != nil {
-		findings = append(findings, fmt.Sprintf("One snapshot cannot tell that from %s.", words.List(tell(level...), "or")))
+		findings = append(findings, fmt.Sprintf("One snapshot cannot tell that from %s.", words.List(level, "or")))
 	}
 	var others []string
 	if rejected != nil {

@@ -62,6 +62,20 @@ func TestStructureTellsModelsWithEqualDegrees(t *testing.T) {
 	}
 }
 
+func TestAgeingAndStaticGraphsAreNamed(t *testing.T) {
+	if testing.Short() {
+		t.Skip("simulates thousands of networks")
+	}
+	aged := grownGraph(t, &model.Mixed{Links: 3, Gamma: 1, Offset: 1, HalfLife: 40}, model.Options{Nodes: 600, Directed: true})
+	if s := snapshotOf(t, aged, SnapshotOptions{}); !slices.Equal(s.Mechanisms, []string{byDegree, byAgeing}) {
+		t.Errorf("ageing gave %v: %v", s.Mechanisms, s.Findings())
+	}
+	static := grownGraph(t, &model.GNP{P: 0.02}, model.Options{Nodes: 300, Directed: true})
+	if s := snapshotOf(t, static, SnapshotOptions{}); s.Nearest != "gnp" || s.Plausible == nil || s.Mechanisms != nil {
+		t.Errorf("a random graph gave %v: %v", s.Plausible, s.Findings())
+	}
+}
+
 func gridOf(t *testing.T, side uint32) *graph.Graph {
 	var edges [][2]uint32
 	for u := range side * side {

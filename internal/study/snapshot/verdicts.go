@@ -62,6 +62,7 @@ func (s *study) verdicts() {
 		{"Discrete power law, alpha 2.5", zeta(2.5)},
 		{"Continuous power law, alpha 2.5", pareto(2.5)},
 		{"Uniform growth, 3 links", s.degreesOf(&model.Uniform{Links: 3})},
+		{"G(n,p), mean degree 6", s.degreesOf(&model.GNP{P: 6 / float64(nodes-1)})},
 		{"Kernel k^0.5, 3 links", s.degreesOf(&model.Nonlinear{Links: 3, Gamma: 0.5})},
 		{"Kernel k^0.8, 3 links", s.degreesOf(&model.Nonlinear{Links: 3, Gamma: 0.8})},
 		{"Lognormal, μ 1.5, σ 0.7", lognormal(1.5, 0.7)},
