@@ -52,3 +52,7 @@ func readPreamble(comments []string) preamble {
 	}
 	return p
 }
+
+// DeclaredNodes returns the number of nodes that the comments above one of this
+// package's edge lists declare, isolated ones included, or 0 for any other file.
+func DeclaredNodes(comments []string) int { return max(0, readPreamble(comments).nodes) }

@@ -54,6 +54,9 @@ type Handler struct {
 	End   func(name, text []byte) error // text is nil unless it was captured
 	// Masked says that texts were written through [Mask].
 	Masked bool
+	// Records says that all data is in attributes, so that stray text or a badly
+	// quoted value is damage, which might otherwise swallow a record unseen.
+	Records bool
 }
 
 type walker struct {
@@ -62,6 +65,7 @@ type walker struct {
 	open      []byte // the names of the open elements, end to end
 	starts    []int  // where each starts in open
 	rooted    bool
+	misquoted bool // some attribute of the element has no quotes, or holds a <
 	skipping  int // the depth of the element being skipped, or 0
 	capturing int // the same for the element whose text is wanted
 	text      []byte
@@ -125,6 +129,9 @@ func (w *walker) parse(text []byte, last bool) (used int, err error) {
 			return used, nil
 		case kind == xml.ErrorToken || kind == xml.EndTagToken && !bytes.HasSuffix(token, []byte(">")):
 			return used, w.checkClosed(kind == xml.ErrorToken && used == len(text))
+		case w.Records && kind == xml.TextToken && len(bytes.TrimSpace(token)) > 0:
+			stray := bytes.TrimLeft(token, " \t\r\n")
+			return used + len(token) - len(stray), fmt.Errorf("found %s outside any tag; the XML is damaged, so mend it or fetch it again", words.Quote(string(bytes.TrimSpace(stray))))
 		}
 		if err := w.handle(kind, body); err != nil {
 			return used, err
@@ -136,7 +143,7 @@ func (w *walker) parse(text []byte, last bool) (used int, err error) {
 // readAttributes returns the kind of token that closes the tag.
 func (w *walker) readAttributes(lexer *xml.Lexer, opening xml.TokenType) xml.TokenType {
 	e := &w.element
-	e.attributes = e.attributes[:0]
+	e.attributes, w.misquoted = e.attributes[:0], false
 	for {
 		kind, _ := lexer.Next()
 		switch {
@@ -149,6 +156,7 @@ func (w *walker) readAttributes(lexer *xml.Lexer, opening xml.TokenType) xml.Tok
 		if len(value) >= 2 && (value[0] == '"' || value[0] == '\'') {
 			value = value[1 : len(value)-1]
 		}
+		w.misquoted = w.misquoted || w.Records && (len(value) == len(lexer.AttrVal()) || bytes.IndexByte(value, '<') >= 0)
 		if len(e.attributes) < maxAttributes {
 			e.attributes = append(e.attributes, attribute{lexer.Text(), value})
 		}
@@ -188,6 +196,8 @@ func (w *walker) start(name []byte) error {
 	switch {
 	case len(w.starts) == MaxDepth:
 		return fmt.Errorf("elements nest more than %s deep, which is the limit", words.Int(MaxDepth))
+	case w.misquoted:
+		return errors.New("the tag is cut short, or a value in it lacks a quote; the XML is damaged, so mend it or fetch it again")
 	case len(w.starts) == 0 && w.rooted:
 		return errors.New("a second document starts here; keep one in each file")
 	case len(name) > longestName || len(w.element.attributes) == maxAttributes:

@@ -1,0 +1,123 @@
+package figure
+
+import (
+	"fmt"
+
+	"github.com/accrete/accrete/expert"
+	"github.com/accrete/accrete/internal/words"
+	"github.com/accrete/accrete/structure"
+)
+
+// Experts shows a forum: who helps whom, the tails of helping and asking, its
+// bow-tie and, where they are known, the waits and the agreement with the truth.
+func Experts(r *expert.Result) *Figure {
+	return Join(HelperProfile(r.Shape), HelpingAndAsking(r.Shape), Community(r.Shape), Waits(r.Shape), Agreement(r))
+}
+
+const askerLabel = "people whom the asker has helped"
+
+// HelperProfile shows the in-degree of helpers against that of their askers.
+func HelperProfile(s expert.Shape) *Figure {
+	ch := &Chart{
+		Title: "Who helps whom", X: Axis{Label: askerLabel}, Y: Axis{Label: "people whom the helper has helped"},
+		Note: "Lines: the median helper. Band: the middle half of the helpers.",
+	}
+	helpers, chance, dots := Series{Name: "this forum", Kind: Line}, Series{Name: "answers dealt at random", Kind: Curve}, Series{Color: 1}
+	for i, row := range s.Profile {
+		ch.X.Names = append(ch.X.Names, groupName(row.Askers, len(s.Profile)))
+		helpers.Points = append(helpers.Points, Point{float64(i), row.Median, row.Lower, row.Upper})
+		chance.Points = append(chance.Points, Point{X: float64(i), Y: row.Shuffled})
+		dots.Points = append(dots.Points, Point{X: float64(i), Y: row.Median})
+		if row.Upper > 30 {
+			ch.Y.Scale = Log
+		}
+	}
+	ch.Series = []Series{helpers, chance, dots}
+	if ch.Y.Scale == Linear {
+		ch.Rules = []Rule{{Horizontal: true}}
+	}
+	return Of(ch)
+}
+
+// groupName shortens the names of groups that would crowd an axis.
+func groupName(g expert.Group, groups int) string {
+	if groups > 6 && g.Min > 0 {
+		return words.Int(g.Min) + "+"
+	}
+	return g.String()
+}
+
+// HelpingAndAsking shows how many users wrote at least k answers, and k questions.
+func HelpingAndAsking(s expert.Shape) *Figure {
+	ch := &Chart{
+		Title: "The tails of helping and asking", X: Axis{Label: "k, the number written by one user", Scale: Log}, Y: Axis{Label: "users who wrote k or more", Scale: Log},
+		Series: []Series{atLeast("answers", s.Helping.Histogram), atLeast("questions", s.Asking.Histogram)},
+	}
+	if max(s.Helping.Max, s.Asking.Max) < 10 {
+		ch.X.Scale = Linear
+	}
+	return Of(ch)
+}
+
+func atLeast(name string, h structure.Histogram) Series {
+	s, users := Series{Name: name}, h.Total()
+	for _, row := range h.Rows() {
+		if row.K > 0 {
+			s.Points = append(s.Points, Point{X: float64(row.K), Y: float64(users)})
+		}
+		users -= row.Count
+	}
+	return s
+}
+
+// Community shows a forum's bow-tie as askers, core and helpers. It is empty if there is no core.
+func Community(s expert.Shape) *Figure {
+	if s.Bowtie.Core < 2 {
+		return Of()
+	}
+	return BowTie(s.Bowtie, "askers", "core", "helpers")
+}
+
+// Waits shows the median wait for a first answer by the asker's expertise.
+func Waits(s expert.Shape) *Figure {
+	ch := &Chart{
+		Title: "The wait for a first answer", X: Axis{Label: askerLabel}, Y: Axis{Label: "median wait in " + s.WaitUnit},
+		Note: "Answered questions only. Bars: 95% intervals.", Series: []Series{{}},
+	}
+	least, most := 0.0, 0.0
+	for _, row := range s.Waits {
+		if wait := row.Median; wait.Low <= wait.High { // a few questions give no interval, and say little
+			if ch.X.Names == nil || wait.Low < least {
+				least = wait.Low
+			}
+			most = max(most, wait.High)
+			ch.Series[0].Points = append(ch.Series[0].Points, Point{float64(len(ch.X.Names)), wait.Value, wait.Low, wait.High})
+			ch.X.Names = append(ch.X.Names, groupName(row.Askers, len(s.Waits)))
+		}
+	}
+	if least > 0 && most > 20*least {
+		ch.Y.Scale = Log
+	} else {
+		ch.Rules = []Rule{{Horizontal: true}}
+	}
+	return Of(ch)
+}
+
+// Agreement shows how well each measure agrees with the truth. It is empty without one.
+func Agreement(r *expert.Result) *Figure {
+	if r.Truth == nil {
+		return Of()
+	}
+	ch := &Chart{
+		Title: "Agreement with the ratings", X: Axis{Label: "agreement (1 is perfect)"}, Rules: []Rule{{}},
+		Note:   fmt.Sprintf("%s. Bars: 95%% bootstrap intervals.", words.Count(r.Truth.Users, "rated user")),
+		Series: []Series{{Name: "Kendall's τ"}, {Name: "Spearman's ρ"}, {Name: "overlap of the top " + words.Int(r.Truth.TopK)}},
+	}
+	for i, a := range r.Agreement {
+		ch.Y.Names = append(ch.Y.Names, a.Measure)
+		for j, e := range []expert.Estimate{a.Kendall, a.Spearman, a.Overlap} {
+			ch.Series[j].Points = append(ch.Series[j].Points, Point{e.Value, float64(i) + 0.24*float64(j-1), e.Low, e.High})
+		}
+	}
+	return Of(ch)
+}
