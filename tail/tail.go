@@ -129,7 +129,8 @@ func Analyze(ctx context.Context, s *Sample, opt Options) (*Result, error) {
 	return analyze(ctx, s, "value", opt)
 }
 
-// Degrees is [Analyze] on the degrees of g. The category of a directed network
+// Degrees is [Analyze] on the degrees of g, which count links and not weights.
+// The category of a directed network
 // weighs its in-, out- and total degrees, as its authors define it.
 func Degrees(ctx context.Context, g *graph.Graph, direction graph.Direction, opt Options) (*Result, error) {
 	r, err := analyze(ctx, OfDegrees(structure.DegreeHistogram(g, direction)), g.DegreeName(direction), opt)

@@ -48,7 +48,7 @@ func (r *Result) weigh() (answer Answer, reason string) {
 	s, values := r.Shape, r.Of+"s"
 	switch {
 	case r.N < fewestShape:
-		return CannotTell, fmt.Sprintf("%s above 0 are too few to tell a power law from its look-alikes", words.Count(r.N, r.Of))
+		return CannotTell, fmt.Sprintf("%s are too few to tell a power law from its look-alikes", words.Count(r.N, "positive "+r.Of))
 	case r.lacksHubs():
 		return No, fmt.Sprintf("the largest %s is only %s against a median of %s, where a power law would give some far larger",
 			r.Of, words.Number(r.Max, 3), words.Number(r.Sample.quantile(0.5), 3))

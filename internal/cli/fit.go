@@ -55,6 +55,9 @@ func (a *app) fitSnapshot(ctx context.Context, g *graph.Graph, direction graph.D
 		}
 		remarks = append(remarks, "Direction was ignored, and a mutual pair counts as one link.")
 	}
+	if g.Weighting() != graph.Unweighted {
+		remarks = append(remarks, "The models of a snapshot have no weights, so each link counts once.")
+	}
 	s, err := fit.Snapshot(ctx, g, opt)
 	if err != nil {
 		return result{}, err

@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/accrete/accrete/figure"
 	"github.com/accrete/accrete/fit"
@@ -33,6 +33,7 @@ type tailCall struct {
 	values               bool
 	discrete, continuous bool
 	groupFile            string
+	networkFlags         []string // those that mean nothing under --values
 }
 
 // A tailResult adds the law of growth, which only a network has.
@@ -60,11 +61,16 @@ Several files give a row each, and the share of them in each category.`,
 		},
 	}
 	c, flags := &tailCall{app: a, reading: addReadFlags(cmd)}, cmd.Flags()
+	choiceVar(flags, &c.direction, "direction", "SIDE", "the degree of a directed network: in, out or all")
+	flags.VisitAll(func(flag *pflag.Flag) {
+		if flag.Name != "encoding" {
+			c.networkFlags = append(c.networkFlags, flag.Name)
+		}
+	})
 	a.addOutputFlags(cmd)
 	flags.BoolVar(&c.values, "values", false, "FILE is a column of values, or a histogram of values and counts, and not a network")
 	flags.StringVar(&c.columns.Column, "column", "", "with --values, the `COLUMN` of the values, by name or number")
 	flags.StringVar(&c.columns.Counts, "counts", "", "with --values, the `COLUMN` of a histogram's counts, by name or number")
-	choiceVar(flags, &c.direction, "direction", "SIDE", "the degree of a directed network: in, out or all")
 	flags.Float64Var(&c.Xmin, "xmin", 0, "start the power law at `X` (default: where it fits best)")
 	flags.BoolVar(&c.discrete, "discrete", false, "fit the law of whole numbers (the default if all values are)")
 	flags.BoolVar(&c.continuous, "continuous", false, "fit the continuous law")
@@ -105,9 +111,11 @@ func (c *tailCall) settle(cmd *cobra.Command) error {
 	if !c.values && (given("column") || given("counts")) {
 		return fault.Optionf("--column and --counts need --values; a network's columns are set by --columns")
 	}
-	networkFlags := []string{"from", "columns", "directed", "undirected", "reverse", "weights", "signed", "time-format", "node-times", "until", "direction"}
-	if i := slices.IndexFunc(networkFlags, given); c.values && i >= 0 {
-		return fault.Optionf("--%s is for networks, and does not go with --values", networkFlags[i])
+	if i := slices.IndexFunc(c.networkFlags, given); c.values && i >= 0 {
+		return fault.Optionf("--%s is for networks, and does not go with --values", c.networkFlags[i])
+	}
+	if c.reading.Weights != graph.Unweighted {
+		return fault.Optionf("tail counts links; to test sums of weights, pipe 'rank --by degree --weights %v --format csv' into 'tail - --values'", c.reading.Weights)
 	}
 	return c.Check()
 }
@@ -225,8 +233,8 @@ func (r tailResult) show(p *table.Page) {
 		p.Heading("Rival laws on the same tail (a positive statistic favours the power law)")
 		p.Table(&table.Table{Len: len(r.Rivals), Columns: []table.Column{
 			{Name: "rival", Text: func(i int) string { return spaced(r.Rivals[i].Name) }},
-			{Name: "statistic", Number: func(i int) float64 { return math.Round(100*r.Rivals[i].Statistic)/100 + 0 }},
-			{Name: "p", Number: func(i int) float64 { return math.Round(1000*r.Rivals[i].P) / 1000 }},
+			{Name: "statistic", Text: func(i int) string { return fmt.Sprintf("%9.2f", r.Rivals[i].Statistic) }},
+			{Name: "p", Text: func(i int) string { return fmt.Sprintf("%.3f", r.Rivals[i].P) }},
 			{Name: "favours", Text: func(i int) string { return spaced(r.Rivals[i].Favours) }},
 		}})
 	}
@@ -283,9 +291,13 @@ func (r tailResult) showShape(p *table.Page) {
 			[2]string{"bend", fmt.Sprintf("%.2f (%.2f to %.2f)", s.Bend, s.BendInterval.Low, s.BendInterval.High)})
 	}
 	if law := r.GrowthLaw; law != nil {
-		quality := map[bool]string{true: "which fits", false: "which does not fit"}[law.Fits]
-		pairs = append(pairs, [2]string{"growth-law exponent", fmt.Sprintf("%s by the exact law of preferential growth, %s",
-			withInterval(law.Exponent.Value, law.Exponent.Low, law.Exponent.High, 3), quality)})
+		source := "the exact law of preferential growth"
+		if law.Form == fit.Descriptive {
+			source = "a freer form of the law of preferential growth"
+		}
+		quality := map[bool]string{true: "fits", false: "does not fit"}[law.Fits]
+		pairs = append(pairs, [2]string{"growth-law exponent", fmt.Sprintf("%s by %s, which %s",
+			withInterval(law.Exponent.Value, law.Exponent.Low, law.Exponent.High, 3), source, quality)})
 	}
 	if d := r.Diverges; d != nil {
 		pairs = append(pairs, [2]string{"mean diverges", spaced(d.Mean)}, [2]string{"variance diverges", spaced(d.Variance)})
