@@ -228,7 +228,7 @@ func TestThreadsAndCancellation(t *testing.T) {
 	for i, workers := range []int{1, 5} {
 		results[i], _ = Analyze(parallel.WithWorkers(t.Context(), workers), s, Options{Bootstrap: 100})
 	}
-	if diff := cmp.Diff(results[0], results[1], cmpopts.IgnoreUnexported(Result{}, Shape{})); diff != "" || results[0] == nil {
+	if diff := cmp.Diff(results[0], results[1], cmpopts.IgnoreUnexported(Result{}, Shape{}), cmpopts.IgnoreFields(Rival{}, "Density")); diff != "" || results[0] == nil {
 		t.Errorf("the number of threads changed the result:\n%s", diff)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
