@@ -200,8 +200,9 @@ func (l *library) pick(r *run) int {
 			return l.heldWeights.Pick(&r.rng)
 		}
 		cohort := l.cohorts.Pick(&r.rng)
-		if p, ok := l.pools[cohort].Try(&r.rng); ok {
-			if l.reweigh(cohort); r.Multi {
+		p, ok := l.pools[cohort].Try(&r.rng)
+		if l.reweigh(cohort); ok {
+			if r.Multi {
 				l.heldWeights.Set(len(l.held), l.ageing[l.now-cohort]*l.weight(p))
 			}
 			l.held = append(l.held, citedPaper{p, cohort})

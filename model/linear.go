@@ -24,7 +24,7 @@ func (l linear) prepare(opt Options) (process, error) {
 		p.bytes = 4 * math.Ceil(l.links) * float64(opt.Nodes)
 		p.grow = func(r *run) {
 			r.found(f, r.link)
-			newSlots(l, opt, f.nodes).grow(r)
+			fillSlots(r, newSlots(l, opt, f.nodes))
 		}
 		return p, nil
 	}

@@ -3,8 +3,6 @@ package model
 import (
 	"math"
 
-	"github.com/accrete/accrete/internal/memory"
-	"github.com/accrete/accrete/internal/parallel"
 	"github.com/accrete/accrete/internal/random"
 )
 
@@ -15,7 +13,7 @@ import (
 // The draw of a slot is a node, or an earlier slot whose target it shares. It
 // depends on the seed and the slot alone, so where repeats are allowed any
 // target can be found with no memory, by following draws back to a node
-// (Sanders and Schulz 2016). Here a table of targets cuts that short.
+// (Sanders and Schulz 2016). A [slotTable] cuts that short.
 type slots struct {
 	linear
 	founders, width uint64
@@ -102,6 +100,7 @@ func (s *slots) drawAll(pointers []pointer, first uint64) {
 		earlier, chance := s.slotChance(u)
 		own := pointers[:width]
 		if s.fractional {
+			own[width-1] = 0
 			for i := range s.linksOf(u) {
 				r := draws.At(earlier + i)
 				own[i] = s.draw(&r, u)
@@ -113,101 +112,5 @@ func (s *slots) drawAll(pointers []pointer, first uint64) {
 			r := draws.At(earlier + uint64(i))
 			own[i] = slotOrNode(&r, threshold, earlier, u)
 		}
-	}
-}
-
-// in returns the node that p stands for, given the targets of the slots.
-func (p pointer) in(table []uint32) uint32 {
-	isSlot := uint64(int64(p) >> 63)
-	return uint32(p)&^uint32(isSlot) | table[uint64(p&^toSlot)&isSlot]&uint32(isSlot)
-}
-
-// grow works a chunk of newcomers at a time: first all draws, then all lookups,
-// whose cache misses overlap, and last the few that must be done again.
-func (s *slots) grow(r *run) {
-	nodes, width := uint64(r.Nodes), s.width
-	table := memory.Make[uint32](int((nodes - s.founders) * width))
-	defer memory.Release(table)
-	chunk := max(1, 2048/width)
-	pointers := make([]pointer, chunk*width)
-	task := parallel.Begin(r.ctx, "growing", int64(nodes-s.founders))
-	defer task.End()
-	var picked targets
-	for first := s.founders; first < nodes && r.alive(); first += chunk {
-		end, base := min(nodes, first+chunk), (first-s.founders)*width
-		pointers = pointers[:(end-first)*width]
-		s.drawAll(pointers, first)
-		found := table[base:][:len(pointers)]
-		for i, p := range pointers {
-			found[i] = p.in(table)
-		}
-		for u, at := first, uint64(0); u < end; u, at = u+1, at+width {
-			own := found[at : at+s.linksOf(u)]
-			if !r.Multi && needsCare(own, pointers[at:], toSlot|pointer(base)) {
-				s.makeDistinct(own, u, table, &picked)
-			}
-		}
-		s.emit(r, found, first, end)
-		task.Add(int(end - first))
-	}
-}
-
-// needsCare reports whether one newcomer's targets may hold a repeat, or come
-// from a recent slot, whose target may have changed since the lookup.
-func needsCare(own []uint32, pointers []pointer, recent pointer) bool {
-	if len(own) > shortList {
-		return true
-	}
-	for i, v := range own {
-		if pointers[i] >= recent {
-			return true
-		}
-		for _, w := range own[:i] {
-			if v == w {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// makeDistinct draws the targets of u again from their streams, past any repeats.
-func (s *slots) makeDistinct(own []uint32, u uint64, table []uint32, picked *targets) {
-	picked.reset()
-	for i := range own {
-		r := s.draws.At((u-s.founders)*s.width + uint64(i))
-		v := s.draw(&r, u).in(table)
-		for redraws := 0; picked.has(v); redraws++ {
-			if redraws < redrawLimit(i) {
-				v = s.draw(&r, u).in(table)
-			} else {
-				v = uint32(r.Below(u))
-			}
-		}
-		own[i] = v
-		picked.add(v)
-	}
-}
-
-// emit records the links of the newcomers from first to before end.
-func (s *slots) emit(r *run, found []uint32, first, end uint64) {
-	if r.Times || s.fractional {
-		for u := first; u < end; u, found = u+1, found[s.width:] {
-			r.now = float64(u)
-			for _, v := range found[:s.linksOf(u)] {
-				r.link(uint32(u), v)
-			}
-		}
-		return
-	}
-	from := r.batch.From
-	for u := first; u < end; u++ {
-		for range s.width {
-			from = append(from, uint32(u))
-		}
-	}
-	r.batch.From, r.batch.To = from, append(r.batch.To, found...)
-	if len(from) >= batchSize {
-		r.flush()
 	}
 }

@@ -19,7 +19,9 @@ type Pool[T any] struct {
 
 type group[T any] struct {
 	entries []entry[T]
+	room    int     // the places counted in the bound, at least one for each entry
 	top     float64 // above every weight in the group
+	toShare float64
 	next    early
 }
 
@@ -47,8 +49,17 @@ func (p *Pool[T]) Add(item T, weight float64) {
 	if n := len(g.entries); n == cap(g.entries) { // doubling copies less than append would
 		g.entries = append(memory.Make[entry[T]](2*n + 4)[:0], g.entries...)
 	}
-	g.entries = append(g.entries, entry[T]{item, uint32(int64(weight / g.top * math.MaxUint32))})
-	p.bounds.Set(key-p.first, g.top*float64(len(g.entries)))
+	g.entries = append(g.entries, entry[T]{item, uint32(int64(weight * g.toShare))})
+	if n := len(g.entries); n > g.room {
+		p.setRoom(key-p.first, n+n/64)
+	}
+}
+
+// setRoom changes the tree, which is the dear part. So a group keeps a few empty
+// places, and most additions and removals leave the tree alone.
+func (p *Pool[T]) setRoom(at, room int) {
+	p.groups[at].room = room
+	p.bounds.Set(at, p.groups[at].top*float64(room))
 }
 
 // cover adds groups up or down to key, and a few beyond.
@@ -64,27 +75,33 @@ func (p *Pool[T]) cover(key int) {
 	}
 	for i := range groups {
 		groups[i].top = math.Float64frombits(uint64(first+i+1) << keyShift)
-		bounds[i] = groups[i].top * float64(len(groups[i].entries))
+		groups[i].toShare, bounds[i] = math.MaxUint32/groups[i].top, groups[i].top*float64(groups[i].room)
 	}
 	p.groups, p.first = groups, first
 	p.bounds.Reset(bounds)
 }
 
-// Bound is at least the total weight, and 0 only if the pool is empty.
+// Bound is at least the total weight. Tries on an empty pool bring it to 0.
 func (p *Pool[T]) Bound() float64 { return p.bounds.Total() }
 
 // Try removes and returns each item with a chance of its weight over
-// [Pool.Bound], and otherwise fails. The pool must not be empty.
+// [Pool.Bound], and otherwise fails. The bound must be above 0, and either outcome may lower it.
 func (p *Pool[T]) Try(r *Stream) (item T, ok bool) {
 	at := p.bounds.Pick(r)
 	g := &p.groups[at]
-	i, last := g.next.use(r, len(g.entries)), len(g.entries)-1
-	g.next = drawEarly(r, g.entries)
+	i, last := int(r.Below(uint64(g.room))), len(g.entries)-1
+	if i > last {
+		p.setRoom(at, len(g.entries))
+		return item, false
+	}
+	i, g.next = g.next.instead(i, len(g.entries)), drawEarly(r, g.entries)
 	picked := g.entries[i]
 	if uint32(r.Uint64()) > picked.share {
 		return item, false
 	}
 	g.entries[i], g.entries = g.entries[last], g.entries[:last]
-	p.bounds.Set(at, g.top*float64(last))
+	if g.top*float64(g.room-last) > p.Bound()/16 {
+		p.setRoom(at, last)
+	}
 	return picked.item, true
 }

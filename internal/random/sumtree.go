@@ -50,6 +50,9 @@ func (t *SumTree) Set(i int, weight float64) {
 		}
 		t.build(leaves)
 	}
+	if t.Weight(i) == weight {
+		return
+	}
 	for _, level := range t.levels {
 		q := &level[i>>2]
 		q[i&3] = weight

@@ -6,10 +6,9 @@ import "github.com/accrete/accrete/internal/memory"
 // could be fetched into the cache meanwhile.
 type early struct{ index, outOf int }
 
-// use returns a uniform index into a list that now has n items. That is the
-// early one unless a fresh draw falls on an item added since, or it is out of range.
-func (e early) use(r *Stream, n int) int {
-	fresh := int(r.Below(uint64(n)))
+// instead returns the early index in place of a fresh uniform one out of n, unless
+// that is of an item added since or the early one is out of range. The result is uniform too.
+func (e early) instead(fresh, n int) int {
 	if fresh < e.outOf && e.index < n {
 		return e.index
 	}
@@ -35,7 +34,7 @@ type Urn[T any] struct {
 func (u *Urn[T]) Pick(r *Stream) int {
 	next := &u.ahead[u.picks%uint(len(u.ahead))]
 	u.picks++
-	i := next.use(r, len(u.Items))
+	i := next.instead(int(r.Below(uint64(len(u.Items)))), len(u.Items))
 	*next = drawEarly(r, u.Items)
 	return i
 }
