@@ -2,6 +2,7 @@ package model
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/accrete/accrete/internal/random"
 )
@@ -63,24 +64,25 @@ func (s *slots) slotChance(u uint64) (earlier uint64, chance float64) {
 // coin returns the threshold under which 63 random bits fall with the given chance.
 func coin(chance float64) uint64 { return uint64(int64(chance*(1<<62))) << 1 }
 
-// slotOrNode picks one of the earlier slots if a coin falls under threshold, or
+// slotOrNode picks one of the earlier slots if toss falls under threshold, or
 // else one of the nodes. It has no branch, since none could be predicted.
-func slotOrNode(r *random.Stream, threshold, earlier, nodes uint64) pointer {
-	isSlot := uint64(int64(r.Uint64()>>1-threshold) >> 63)
-	return pointer(r.Below(nodes^(nodes^earlier)&isSlot) | isSlot&uint64(toSlot))
+func slotOrNode(toss, draw, threshold, earlier, nodes uint64) pointer {
+	isSlot := uint64(int64(toss>>1-threshold) >> 63)
+	index, _ := bits.Mul64(draw, nodes^(nodes^earlier)&isSlot)
+	return pointer(index | isSlot<<63)
 }
 
 // draw returns the next pick for newcomer u from the stream of one of its slots.
 func (s *slots) draw(r *random.Stream, u uint64) pointer {
 	earlier, chance := s.slotChance(u)
 	if !s.fractional {
-		return slotOrNode(r, coin((1-s.share)*chance), earlier, u)
+		return slotOrNode(r.Uint64(), r.Uint64(), coin((1-s.share)*chance), earlier, u)
 	}
 	if r.Float64() >= s.share {
 		// Void slots are redrawn, at either end of their edge. Only links and an
 		// offset both far below 1 come near the bound.
 		for range 1 << 24 {
-			p := slotOrNode(r, coin(chance), earlier, u)
+			p := slotOrNode(r.Uint64(), r.Uint64(), coin(chance), earlier, u)
 			if slot := uint64(p &^ toSlot); p&toSlot != 0 {
 				if slot%s.width < s.linksOf(s.founders+slot/s.width) {
 					return p
@@ -110,7 +112,7 @@ func (s *slots) drawAll(pointers []pointer, first uint64) {
 		threshold := coin((1 - s.share) * chance)
 		for i := range own {
 			r := draws.At(earlier + uint64(i))
-			own[i] = slotOrNode(&r, threshold, earlier, u)
+			own[i] = slotOrNode(r.Uint64(), r.Uint64(), threshold, earlier, u)
 		}
 	}
 }
