@@ -53,8 +53,11 @@ func ClusteringOf(ctx context.Context, g *graph.Graph) (*Clustering, error) {
 	return c, nil
 }
 
+// shortList is the entries that can be copied from the start of any uphill list, whatever its length.
+const shortList = 8
+
 // uphill keeps each undirected edge at its end of lower degree. No list is then
-// longer than √(2m), and each triangle is the one path u → v → w closed by u → w.
+// much longer than √(2m), and each triangle is the one path u → v → w closed by u → w.
 func uphill(ctx context.Context, a *graph.Adjacency) (*graph.Adjacency, error) {
 	n := len(a.Offsets) - 1
 	// Any total order serves, and a byte for each node keeps this one in the cache.
@@ -62,7 +65,7 @@ func uphill(ctx context.Context, a *graph.Adjacency) (*graph.Adjacency, error) {
 	for u := range height {
 		height[u] = uint8((math.Float32bits(float32(a.Degree(uint32(u))+1)) - math.Float32bits(1)) >> 20)
 	}
-	up := &graph.Adjacency{Offsets: memory.Make[uint32](n + 1), Nodes: memory.Make[uint32](len(a.Nodes))}
+	up := &graph.Adjacency{Offsets: memory.Make[uint32](n + 1), Nodes: memory.Make[uint32](len(a.Nodes) + shortList)}
 	ends, err := parallel.Map(ctx, n, nodeGrain, func(_, lo, hi int) uint32 {
 		kept, end := up.Nodes, a.Offsets[lo]
 		for u := uint32(lo); u < uint32(hi); u++ {
@@ -97,42 +100,88 @@ func trianglesByNode(ctx context.Context, up *graph.Adjacency) ([]float64, error
 	n := len(up.Offsets) - 1
 	task := parallel.Begin(ctx, "triangles", int64(n))
 	defer task.End()
-	// A cell's lowest bit marks the neighbours of the current node, and the rest counts triangles.
-	tallies := make([][]uint64, parallel.Workers(ctx))
+	counters := make([]triangleCounter, parallel.Workers(ctx))
 	err := parallel.Range(ctx, n, nodeGrain, func(worker, lo, hi int) {
-		if tallies[worker] == nil {
-			tallies[worker] = memory.Make[uint64](n)
+		c := &counters[worker]
+		if c.marks == nil {
+			c.marks, c.counts = make([]uint8, n), memory.Make[int64](n)
 		}
-		cells := tallies[worker]
-		for u := uint32(lo); u < uint32(hi); u++ {
-			neighbours := up.Of(u)
-			for _, v := range neighbours {
-				cells[v]++
-			}
-			for _, v := range neighbours {
-				var closed uint64
-				for _, w := range up.Of(v) {
-					found := cells[w] & 1 << 1
-					cells[w] += found
-					closed += found
-				}
-				cells[v] += closed
-				cells[u] += closed
-			}
-			for _, v := range neighbours {
-				cells[v]--
-			}
+		for u := lo; u < hi; u += triangleBatch {
+			c.count(up, uint32(u), uint32(min(hi, u+triangleBatch)))
 		}
 		task.Add(hi - lo)
 	})
 	triangles := memory.Make[float64](n)
-	for _, cells := range tallies {
-		for u, cell := range cells {
-			triangles[u] += float64(int64(cell >> 1))
+	for _, c := range counters {
+		for u, count := range c.counts {
+			triangles[u] += float64(count)
 		}
+		memory.Release(c.counts)
 	}
-	memory.Release(tallies...)
 	return triangles, err
+}
+
+// triangleBatch is the nodes whose neighbours' lists are fetched together.
+const triangleBatch = 32
+
+type triangleCounter struct {
+	marks  []uint8 // 1 for the neighbours of the node in hand
+	counts []int64
+	spans  [][2]uint32 // where the list of each neighbour in the batch lies
+	onward []uint32    // those lists, end to end
+	hits   []uint32    // places in onward
+}
+
+// count adds the triangles whose lowest corner is a node from lo to hi. It first
+// copies the lists that it needs, in flat loops that keep many cache misses in flight.
+func (c *triangleCounter) count(up *graph.Adjacency, lo, hi uint32) {
+	middles, total := up.Nodes[up.Offsets[lo]:up.Offsets[hi]], 0
+	spans := slices.Grow(c.spans[:0], len(middles))[:len(middles)]
+	for i, v := range middles {
+		spans[i] = [2]uint32{up.Offsets[v], up.Offsets[v+1]}
+		total += int(spans[i][1] - spans[i][0])
+	}
+	onward, end := slices.Grow(c.onward[:0], total+shortList)[:total+shortList], uint32(0)
+	for i, span := range spans {
+		length := span[1] - span[0]
+		if length <= shortList {
+			list := [shortList]uint32(up.Nodes[span[0] : span[0]+shortList])
+			*(*[shortList]uint32)(onward[end:]) = list
+		} else {
+			copy(onward[end:], up.Nodes[span[0]:span[1]])
+		}
+		spans[i], end = [2]uint32{end, end + length}, end+length
+	}
+	c.spans, c.onward, c.hits = spans, onward, slices.Grow(c.hits[:0], total+1)[:total+1]
+
+	marks, counts, hits := c.marks, c.counts, c.hits
+	for u := lo; u < hi; u++ {
+		neighbours := up.Of(u)
+		lists := spans[up.Offsets[u]-up.Offsets[lo]:][:len(neighbours)]
+		if len(neighbours) < 2 {
+			continue
+		}
+		for _, v := range neighbours {
+			marks[v] = 1
+		}
+		first, found := lists[0][0], 0
+		for i, w := range onward[first:lists[len(lists)-1][1]] {
+			hits[found] = first + uint32(i)
+			found += int(marks[w])
+		}
+		for _, v := range neighbours {
+			marks[v] = 0
+		}
+		middle := 0
+		for _, place := range hits[:found] {
+			for lists[middle][1] <= place {
+				middle++
+			}
+			counts[neighbours[middle]]++
+			counts[onward[place]]++
+		}
+		counts[u] += int64(found)
+	}
 }
 
 // WeightedClustering returns the local clustering of each node with direction

@@ -14,6 +14,9 @@ import (
 // blockCost is the entries, plus a few per row, that one worker takes at a time.
 const blockCost = 1 << 15
 
+// lookahead is the spare entries after the last row, which sumRows may read.
+const lookahead = 80
+
 // A Matrix is an adjacency renumbered by falling degree. Rows of one length
 // then follow each other, so the end of a row is never mispredicted, and the
 // entries of a vector that are read most share the cache.
@@ -82,7 +85,7 @@ func sortRows(a *graph.Adjacency) (*Matrix, []uint32) {
 }
 
 func (m *Matrix) fill(ctx context.Context, a *graph.Adjacency, rowOf, columnOf []uint32) error {
-	if m.rows.Nodes = memory.Make[uint32](len(a.Nodes)); a.Weights != nil {
+	if m.rows.Nodes = memory.Make[uint32](len(a.Nodes) + lookahead)[:len(a.Nodes)]; a.Weights != nil {
 		m.rows.Weights = memory.Make[float64](len(a.Nodes))
 	}
 	scratch := make([][]uint32, parallel.Workers(ctx))
@@ -121,23 +124,30 @@ func (m *Matrix) Block(b int) (lo, hi int) { return m.blocks[b], m.blocks[b+1] }
 // Multiply sets y to the rows of m·x from lo on.
 func (m *Matrix) Multiply(y, x []float64, lo int) {
 	offsets, columns, weights := m.rows.Offsets[lo:lo+len(y)+1], m.rows.Nodes, m.rows.Weights
+	if x = x[:len(m.Order)]; weights == nil {
+		sumRows(y, offsets, columns, x)
+		return
+	}
 	for i := range y {
 		row, sum := columns[offsets[i]:offsets[i+1]], 0.0
-		if weights == nil {
-			var b, c, d float64
-			for ; len(row) >= 4; row = row[4:] {
-				sum, b, c, d = sum+x[row[0]], b+x[row[1]], c+x[row[2]], d+x[row[3]]
-			}
-			for _, column := range row {
-				sum += x[column]
-			}
-			sum = sum + b + (c + d)
-		} else {
-			for j, weight := range weights[offsets[i]:offsets[i+1]] {
-				sum += weight * x[row[j]]
-			}
+		for j, weight := range weights[offsets[i]:offsets[i+1]] {
+			sum += weight * x[row[j]]
 		}
 		y[i] = sum
+	}
+}
+
+// sumRowsGo sets each y to the sum of x over the columns of its row.
+func sumRowsGo(y []float64, offsets, columns []uint32, x []float64) {
+	for i := range y {
+		row, even, odd := columns[offsets[i]:offsets[i+1]], 0.0, 0.0
+		for ; len(row) >= 4; row = row[4:] {
+			even, odd = even+x[row[0]]+x[row[2]], odd+x[row[1]]+x[row[3]]
+		}
+		for _, column := range row {
+			even += x[column]
+		}
+		y[i] = even + odd
 	}
 }
 

@@ -30,7 +30,7 @@ func (g *Graph) Diameter(ctx context.Context, budget float64) (low, high float64
 		return 0, 0, nil
 	}
 	ctx = g.threads(ctx)
-	b := &bounding{g: g, upper: filled(g.Nodes(), infinity), lower: make([]float64, g.Nodes()), remoteness: make([]float64, g.Nodes()), shallow: g.shallow()}
+	b := &bounding{g: g, upper: filled(g.Nodes(), infinity), lower: make([]float64, g.Nodes()), shallow: g.shallow()}
 	if b.parts, err = g.StrongComponents(ctx); err != nil {
 		return 0, 0, err
 	}
@@ -49,6 +49,9 @@ func (g *Graph) Diameter(ctx context.Context, budget float64) (low, high float64
 	pivots := b.searchUndirected
 	if g.Directed() {
 		pivots = b.searchDirected
+	}
+	if b.crowding, err = g.crowding(ctx); err != nil {
+		return 0, 0, err
 	}
 	b.propagate()
 	for idle := 0; len(b.open) > 0 && b.work <= budget; {
@@ -81,12 +84,12 @@ type bounding struct {
 	members *graph.Adjacency
 	giant   uint32 // the largest part
 
-	longest    float64   // the longest distance found
-	open       []uint32  // the nodes that may begin a longer path
-	upper      []float64 // bounds the distance from each node to the end of a longer path
-	lower      []float64 // a lower bound on eccentricity, which serves to find central nodes
-	remoteness []float64 // the summed distance to pivots, which serves to find outer nodes
-	work       float64
+	longest  float64   // the longest distance found
+	open     []uint32  // the nodes that may begin a longer path
+	upper    []float64 // bounds the distance from each node to the end of a longer path
+	lower    []float64 // a lower bound on eccentricity, which serves to find central nodes
+	crowding []float32
+	work     float64
 
 	toHub, fromHub []float64 // the distances of the first pivot in the giant part; if undirected, toHub alone
 	targets        []uint32  // the nodes that the hub reaches and that may end a longer path, farthest first
@@ -186,11 +189,35 @@ func (b *bounding) boundThrough(distance []float64) {
 	}
 }
 
+// crowding counts the walks of three steps from each node. Those with the fewest are the likeliest to be far out.
+func (g *Graph) crowding(ctx context.Context) ([]float32, error) {
+	walks, longer := make([]float32, g.Nodes()), make([]float32, g.Nodes())
+	for u := range walks {
+		walks[u] = float32(g.Out.Degree(uint32(u)))
+	}
+	for range 2 {
+		err := parallel.Range(ctx, g.Nodes(), 1<<12, func(_, lo, hi int) {
+			for u := lo; u < hi; u++ {
+				var sum float32
+				for _, v := range g.Out.Of(uint32(u)) {
+					sum += walks[v]
+				}
+				longer[u] = sum
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+		walks, longer = longer, walks
+	}
+	return walks, nil
+}
+
 // outer returns the open node with the highest bound, which may begin a longer path.
 func (b *bounding) outer() uint32 {
 	best := b.open[0]
 	for _, u := range b.open {
-		if b.upper[u] > b.upper[best] || b.upper[u] == b.upper[best] && b.remoteness[u] > b.remoteness[best] {
+		if b.upper[u] > b.upper[best] || b.upper[u] == b.upper[best] && b.crowding[u] < b.crowding[best] {
 			best = u
 		}
 	}
@@ -271,7 +298,7 @@ func (b *bounding) learn(from, to *search) {
 	pivot, eccentricity := from.reached[0], from.farthest()
 	for _, u := range b.members.Of(b.parts.Of[pivot]) {
 		d := to.distance[u]
-		b.upper[u], b.remoteness[u] = lesser(b.upper[u], d+eccentricity), b.remoteness[u]+d
+		b.upper[u] = lesser(b.upper[u], d+eccentricity)
 		b.lower[u] = greater(b.lower[u], greater(d, eccentricity-from.distance[u]))
 	}
 	b.lower[pivot] = infinity // it has nothing more to tell

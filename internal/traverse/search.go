@@ -52,6 +52,9 @@ func (s *search) room() []uint32 {
 
 // farthest returns the greatest finite distance.
 func (s *search) farthest() (far float64) {
+	if s.breadth != nil {
+		return float64(len(s.breadth.ends) - 1)
+	}
 	for _, u := range s.reached {
 		if s.distance[u] > far {
 			far = s.distance[u]
