@@ -1,5 +1,6 @@
 """Checks every measure against the peers on public networks. Run by `bench/run --agree`."""
 
+import csv
 import json
 import sys
 import tempfile
@@ -11,6 +12,7 @@ from typing import Any
 import igraph
 import networkx
 import numpy
+
 from harness import ACCRETE, PUBLIC, execute
 from tasks_pagerank import l1
 from tasks_paths import relative
@@ -43,10 +45,11 @@ def load(name: str, nodes: list[str]) -> Any:
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder) / "edges.csv"
         execute([str(ACCRETE), "convert", str(PUBLIC / "static" / name), str(copy), *NETWORKS[name]])
-        rows = [line.split(",") for line in copy.read_text().splitlines() if not line.startswith("#")][1:]
-    graph = igraph.Graph(len(nodes), [(index[row[0]], index[row[1]]) for row in rows], "--directed" in NETWORKS[name])
+        rows = [row for row in csv.DictReader(copy.read_text().splitlines()) if row["target"]]
+    edges = [(index[row["source"]], index[row["target"]]) for row in rows]
+    graph = igraph.Graph(len(nodes), edges, "--directed" in NETWORKS[name])
     if "length" in NETWORKS[name]:
-        graph.es["length"] = [round(float(row[2]) * 1e6) for row in rows]
+        graph.es["length"] = [round(float(row["weight"]) * 1e6) for row in rows]
     return graph.simplify(combine_edges="min")
 
 

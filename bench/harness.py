@@ -48,11 +48,11 @@ def timed(work: Callable[[], Any], answer: Callable[[Any], Any] = lambda result:
     return best(once)
 
 
-def execute(command: list[str]) -> tuple[str, str, float, float]:
+def execute(command: list[str], limit: float = LIMIT_SECONDS) -> tuple[str, str, float, float]:
     """Returns the stdout, stderr, wall seconds and peak MB of a command."""
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
         start = time.perf_counter()
-        process = subprocess.Popen(["timeout", str(LIMIT_SECONDS), *command], stdout=out, stderr=err)
+        process = subprocess.Popen(["timeout", str(limit), *command], stdout=out, stderr=err)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
@@ -88,12 +88,14 @@ class Task:
     gap: Callable[[Any, Any], float] = lambda ours, theirs: float(ours != theirs)
     tolerance: float = 0.0
     inputs: list[Callable[[], Path]] = field(default_factory=list)  # made before anything is timed
+    limit: float = LIMIT_SECONDS  # for each program, loading included
 
 
 def in_child(task: Task, program: str) -> Measured:
     """Runs one side of a task in a fresh interpreter, so that no side inherits another's memory."""
     with tempfile.NamedTemporaryFile() as file:
-        _, _, _, peak = execute([sys.executable, str(HERE / "main.py"), "--child", task.name, program, file.name])
+        command = [sys.executable, str(HERE / "main.py"), "--child", task.name, program, file.name]
+        _, _, _, peak = execute(command, task.limit)
         measured: Measured = pickle.loads(Path(file.name).read_bytes())
     measured.peak_mb = measured.peak_mb or peak
     return measured

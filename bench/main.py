@@ -5,7 +5,7 @@ import pickle
 import sys
 from pathlib import Path
 
-from harness import HERE, LIMIT_SECONDS, Measured, Task, execute, in_child
+from harness import HERE, Measured, Task, execute, in_child
 
 
 def all_tasks() -> dict[str, Task]:
@@ -23,13 +23,13 @@ def report(task: Task) -> bool:
         try:
             peers[name] = in_child(task, name)
         except TimeoutError:
-            others.append(f"{name} over {LIMIT_SECONDS:.0f}")
+            others.append(f"{name} over {task.limit:.0f}")
     ranked = sorted(peers, key=lambda name: peers[name].seconds)
     others = [f"{name} {peers[name].seconds:.3g}" for name in ranked[1:]] + others
     gaps = {name: task.gap(ours.answer, peer.answer) for name, peer in peers.items()}
     differ = [f"{name} by {gap:.2g}" for name, gap in gaps.items() if not gap <= task.tolerance]
     agreement = "DIFFER: " + ", ".join(differ) if differ else f"{max(gaps.values(), default=0):.1g}"
-    fastest = peers[ranked[0]] if ranked else Measured(LIMIT_SECONDS, None)
+    fastest = peers[ranked[0]] if ranked else Measured(task.limit, None)
     cells = [
         task.name,
         f"{ours.seconds:.3g}",

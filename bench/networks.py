@@ -102,4 +102,6 @@ LEAFLESS = made("8,000 nodes with no leaves", "leafless.txt", lambda: even_growt
 ACYCLIC = made("30,000 nodes, acyclic", "acyclic.txt", lambda: even_growth(30_000, 10), directed=True)
 ROADS = made("cal.cedge", "roads.txt", lambda: roads(False))
 ROAD_LENGTHS = made("cal.cedge, weighted", "road-lengths.txt", lambda: roads(True), weighted=True)
-WEIGHTED = made("5,000 nodes, weighted", "weighted.txt", lambda: with_lengths(scrambled_growth(5_000, 4)), weighted=True)
+WEIGHTED = made(
+    "5,000 nodes, weighted", "weighted.txt", lambda: with_lengths(scrambled_growth(5_000, 4)), weighted=True
+)

@@ -61,8 +61,10 @@ def betweenness(network: Network, target: float, **peers: Peer) -> Task:
 
 
 def closeness(network: Network, target: float) -> Task:
+    """Without weights igraph takes half the time of graph-tool, and with them over twice."""
+    peer, run = ("graph-tool", graph_tool_closeness) if network.weighted else ("igraph", igraph_closeness)
     flags = ["--by", "closeness", "--reachable-only", "--exact", "--direction", "out" if network.directed else "all"]
-    return rank("Closeness", network, target, flags, {"igraph": igraph_closeness, "graph-tool": graph_tool_closeness})
+    return rank("Closeness", network, target, flags, {peer: run})
 
 
 TASKS = [

@@ -58,6 +58,7 @@ def stat(name: str, network: Network, key: str, **peers: Peer) -> Task:
         lambda: accrete("compute", "stats", *network.arguments(), *flags, answer=lambda out: json.loads(out)[key]),
         {peer: partial(run, network) for peer, run in peers.items()},
         inputs=[network.path],
+        limit=30,
     )
 
 

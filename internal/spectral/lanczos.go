@@ -114,10 +114,11 @@ func (l *lanczos) step(ctx context.Context, k, n int) (err error) {
 }
 
 func (l *lanczos) improve(ctx context.Context, x []float64) error {
-	n := len(x)
+	n, patience := len(x), 32+len(l.alpha) // a hard problem was hard in the last round too
 	l.alpha, l.beta = l.alpha[:0], l.beta[:0]
 	copy(l.vector(0, n), x)
-	var weights []float64
+	var weights []float64 // of the best vector so far
+	best := math.Inf(1)
 	for k, check := 0, 0; ; k++ {
 		if err := l.step(ctx, k, n); err != nil {
 			return err
@@ -127,9 +128,13 @@ func (l *lanczos) improve(ctx context.Context, x []float64) error {
 		if k < check && !exhausted {
 			continue
 		}
-		var value float64
-		value, weights = leadingOfTridiagonal(l.alpha, l.beta)
-		if exhausted && k > 0 || !(l.beta[k]*math.Abs(weights[k]) > l.effort.Goal*value) {
+		value, y := leadingOfTridiagonal(l.alpha, l.beta)
+		if residual := l.beta[k] * math.Abs(y[k]) / value; !(residual >= best) {
+			best, weights = residual, y
+		}
+		// Once orthogonality is lost, more steps only find the same vector again.
+		const converged = 1e-8
+		if exhausted && k > 0 || !(best > l.effort.Goal) || best < converged && k > patience+len(weights)*5/4 {
 			break
 		}
 		check = k + 1 + k/32

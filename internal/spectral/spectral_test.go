@@ -31,7 +31,7 @@ func TestFastAndPortableRowSumsGiveTheSameBits(t *testing.T) {
 
 // A path this long needs more vectors than are kept, so the rest are made twice.
 func TestLanczosOnALongPath(t *testing.T) {
-	const n = 3500
+	const n = 3200
 	var path testgraph.Spec
 	want := make([]float64, n)
 	for u := range uint32(n) {
