@@ -26,16 +26,27 @@ func SumPaths(ctx context.Context, g *graph.Graph, by []string, opt Options, sha
 	if shard < 0 || shard >= shards {
 		return nil, fault.Optionf("there is no shard %d among %d", shard+1, shards)
 	}
-	r, err := newRanker(ctx, g, by, opt)
+	r, err := newShardedRanker(ctx, g, by, opt)
 	if err != nil {
 		return nil, err
 	}
 	job := r.job()
-	if !job.Dependencies && !job.Distances {
-		return nil, fault.Optionf("only betweenness, closeness and harmonic split into shards, and --by has none of them")
-	}
 	job.Shard, job.Shards = shard, shards
 	return r.search(ctx, job)
+}
+
+// CheckShards returns the error that [SumPaths] would give for a wrong call, without searching.
+func CheckShards(ctx context.Context, g *graph.Graph, by []string, opt Options) error {
+	_, err := newShardedRanker(ctx, g, by, opt)
+	return err
+}
+
+func newShardedRanker(ctx context.Context, g *graph.Graph, by []string, opt Options) (*ranker, error) {
+	r, err := newRanker(ctx, g, by, opt)
+	if err == nil && !r.job().Dependencies && !r.job().Distances {
+		err = fault.Optionf("only betweenness, closeness and harmonic split into shards, and --by has none of them")
+	}
+	return r, err
 }
 
 func (r *ranker) job() traverse.Job {

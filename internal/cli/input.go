@@ -49,7 +49,11 @@ func (a *app) read(ctx context.Context, path string, opt *graphio.Options) (*gra
 
 // analysis makes cmd a command that reads one network and writes one result.
 func (a *app) analysis(cmd *cobra.Command, analyse func(context.Context, *graph.Network) (result, error)) *cobra.Command {
-	opt := addReadFlags(cmd)
+	return a.analysisWith(cmd, addReadFlags(cmd), analyse)
+}
+
+// analysisWith is [app.analysis] for a command that has its reading flags already.
+func (a *app) analysisWith(cmd *cobra.Command, opt *graphio.Options, analyse func(context.Context, *graph.Network) (result, error)) *cobra.Command {
 	a.addOutputFlags(cmd)
 	cmd.Args = oneFile
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

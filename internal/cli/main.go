@@ -61,6 +61,8 @@ type app struct {
 	documents map[*graph.Network]*graphio.Document // all that the inputs hold, if the output has room for it
 	clock     stopwatch
 	progress  progress
+
+	splitters map[*cobra.Command]splitter // of the commands that take --shard
 }
 
 // Main runs the program and returns its exit status.

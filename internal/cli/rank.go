@@ -43,7 +43,7 @@ unless you pass --exact.`,
 		Example: "  accrete grow price -n 1e4 | accrete rank - --by pagerank,in-degree,betweenness",
 	}
 	flags := addRankFlags(cmd)
-	return a.analysis(cmd, func(ctx context.Context, net *graph.Network) (result, error) {
+	return a.splitAnalysis(cmd, flags, func(ctx context.Context, net *graph.Network) (result, error) {
 		opt, err := flags.options(net, a.seed)
 		if err != nil {
 			return result{}, err

@@ -7,10 +7,13 @@ import (
 
 var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 
-// Shell returns text as one word of a POSIX shell.
-func Shell(text string) string {
-	if plainWord.MatchString(text) {
-		return text
+// Shell returns a line that a POSIX shell reads as exactly the given words.
+func Shell(texts ...string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		if quoted[i] = text; !plainWord.MatchString(text) {
+			quoted[i] = "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+		}
 	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	return strings.Join(quoted, " ")
 }
