@@ -147,14 +147,19 @@ func (p *Plan) Stream(ctx context.Context, sink Sink) (*Traits, error) {
 	return &r.traits, nil
 }
 
-// Grow returns the network, with a history if Options.Times is set, and the
-// traits of its nodes. Repeated links are merged in the graph and kept in the history.
-func (p *Plan) Grow(ctx context.Context) (*graph.Network, *Traits, error) {
+// Bytes returns about how much memory [Plan.Grow] needs.
+func (p *Plan) Bytes() float64 {
 	perEdge := 16.0
 	if p.opt.Times {
 		perEdge += 24
 	}
-	if err := memory.Check("this network", p.bytes+perEdge*p.edges+16*float64(p.Nodes)); err != nil {
+	return p.bytes + perEdge*p.edges + 16*float64(p.Nodes)
+}
+
+// Grow returns the network, with a history if Options.Times is set, and the
+// traits of its nodes. Repeated links are merged in the graph and kept in the history.
+func (p *Plan) Grow(ctx context.Context) (*graph.Network, *Traits, error) {
+	if err := memory.Check("this network", p.Bytes()); err != nil {
 		return nil, nil, err
 	}
 	b := graph.Builder{Nodes: p.Nodes, Directed: p.Directed, Labels: p.Labels()}

@@ -18,11 +18,13 @@ func mergeCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "merge FILE…", GroupID: groupTools,
 		Short: "Join shards into the answer that one machine would give",
-		Long: `Joins the files that COMMAND --shard i/n wrote, given in any order, into the bytes that
-COMMAND would have written. A folder stands for its *.shard files. The command's input is not needed.
+		Long: `Joins the files that COMMAND --shard i/n wrote, in any order, into the bytes that
+COMMAND would have written. A folder stands for its *.shard files. The command's
+input is not needed.
 
-Missing, repeated, damaged and foreign shards are refused by name. The format is the one that the
-command asked for, or else follows the ending of -o; --format and --top here override the command's.`,
+Missing, repeated, damaged and foreign shards are refused by name. The format is
+the one that the command asked for, or else follows the ending of -o. --format
+and --top here override the command's.`,
 		Example: `  accrete sweep ba --links 1:4 --shard 1/2 -o 1.shard
   accrete sweep ba --links 1:4 --shard 2/2 -o 2.shard
   accrete merge 1.shard 2.shard -o runs.csv`,

@@ -32,7 +32,7 @@ type splitWork struct {
 }
 
 // whatSplits is for error messages.
-const whatSplits = "sweep, rank --by betweenness or closeness, and grow with price, ba or hybrid --multi, or gnp"
+const whatSplits = "sweep; rank by betweenness, closeness or harmonic; grow gnp; and grow price, ba, hybrid or uniform with --multi"
 
 // localFlags bear on where and how a process works, but not on its result.
 var localFlags = []string{"shard", "output", "plot", "threads", "quiet", "timings"}

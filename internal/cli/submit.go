@@ -45,11 +45,11 @@ func submitCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "submit --shards N [flags] -- COMMAND…", GroupID: groupTools,
 		Short: "Get the same answer from a Slurm cluster",
-		Long: `Sends COMMAND to Slurm as an array of shards, and a merge that writes its -o and --plot once they
-are all there. Run the same line again at any time: it submits only what is neither done nor queued.
+		Long: `Sends COMMAND to Slurm as an array of shards, and a merge that writes its -o and
+--plot once they are all there. Run the same line again at any time: it submits
+only what is neither done nor queued.
 
-What splits is ` + whatSplits + `.
-Every node must see this program, the input and the current folder at the same paths.`,
+` + wrapped("What splits is "+whatSplits+". Every node must see this program, the input and the current folder at the same paths."),
 		Example: `  accrete submit --shards 8 --print -- sweep ba --links 1:8 --runs 100 -o runs.csv`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {

@@ -71,10 +71,13 @@ func (b *Batch) file(format string, args ...any) string {
 	return filepath.Join(b.absolute(b.Dir), fmt.Sprintf(format, args...))
 }
 
-// receipt is the empty file that a merge leaves once it has written these outputs.
-func (b *Batch) receipt() string {
-	return b.file("merged-%.10s", digest(b.name(), b.absolute(b.Output), b.Plot))
+// mergeName is the name of the job that merges the shards into these outputs.
+func (b *Batch) mergeName() string {
+	return "accrete-merge-" + digest(b.name(), b.absolute(b.Output), b.Plot)[:10]
 }
+
+// receipt is the empty file that the merge leaves when it has succeeded.
+func (b *Batch) receipt() string { return b.file("%s.done", b.mergeName()) }
 
 // operand keeps a path from being taken for a flag.
 func operand(path string) string {

@@ -25,7 +25,7 @@ func HasSlurm() bool {
 type Submission struct {
 	Done, Queued, Sent int    // shards
 	Damaged            int    // those of Sent whose files were removed
-	Array, Merge       string // the ids of new jobs; empty if none was needed
+	Array, Merge       string // ids of jobs; Array is empty if nothing was sent
 	Finished           bool   // the output is there already
 }
 
@@ -61,18 +61,22 @@ func (b *Batch) Submit(ctx context.Context) (*Submission, error) {
 	if s.Finished = missing == nil && b.merged(); s.Finished {
 		return s, nil
 	}
-	if err := os.Remove(b.receipt()); err != nil && !errors.Is(err, os.ErrNotExist) {
-		return nil, err
-	}
 	return s, b.send(ctx, s, q, slices.Sorted(maps.Keys(tasks)))
 }
 
 func (b *Batch) taskOf(shard int) int { return (shard-1)%b.Tasks + 1 }
 
 func (b *Batch) send(ctx context.Context, s *Submission, q queue, tasks []int) (err error) {
+	if len(tasks) == 0 && q.merges != nil {
+		s.Merge = q.merges[0]
+		return nil
+	}
+	if err := os.Remove(b.receipt()); err != nil && !errors.Is(err, os.ErrNotExist) {
+		return err
+	}
 	var after []string
 	if len(tasks) > 0 {
-		if s.Array, err = b.sbatch(ctx, b.arrayScript(), "task-%a.log", b.arrayOption(tasks)); err != nil {
+		if s.Array, err = b.sbatch(ctx, b.name(), b.arrayScript(), "task-%a.log", b.arrayOption(tasks)); err != nil {
 			return err
 		}
 		after = append(after, "afterok:"+s.Array)
@@ -81,7 +85,7 @@ func (b *Batch) send(ctx context.Context, s *Submission, q queue, tasks []int) (
 	for _, array := range slices.Sorted(maps.Keys(q.arrays)) {
 		after = append(after, "afterany:"+array)
 	}
-	if q.merges != nil { // they wait for the wrong jobs, or write other outputs
+	if q.merges != nil { // they would not wait for the new array
 		if _, err := slurm(ctx, "", "scancel", q.merges...); err != nil {
 			return err
 		}
@@ -90,7 +94,7 @@ func (b *Batch) send(ctx context.Context, s *Submission, q queue, tasks []int) (
 	if after != nil {
 		options = append(options, "--dependency="+strings.Join(after, ","))
 	}
-	if s.Merge, err = b.sbatch(ctx, b.mergeScript(), "merge.log", options...); err != nil {
+	if s.Merge, err = b.sbatch(ctx, b.mergeName(), b.mergeScript(), "merge.log", options...); err != nil {
 		return fmt.Errorf("the shards are under way, but their merge is not (submit again to send it): %w", err)
 	}
 	return nil
@@ -163,7 +167,8 @@ type queue struct {
 }
 
 func (b *Batch) queue(ctx context.Context) (queue, error) {
-	out, err := slurm(ctx, "", "squeue", "--noheader", "--array", "--all", "--user="+strconv.Itoa(os.Getuid()), "--name="+b.name(), "--format=%F %K %T")
+	out, err := slurm(ctx, "", "squeue", "--noheader", "--array", "--all", "--user="+strconv.Itoa(os.Getuid()),
+		"--name="+b.name()+","+b.mergeName(), "--format=%F %K %T")
 	q := queue{tasks: map[int]bool{}, arrays: map[string]bool{}}
 	for line := range strings.Lines(out) {
 		fields := strings.Fields(line)
@@ -183,14 +188,14 @@ func (b *Batch) queue(ctx context.Context) (queue, error) {
 }
 
 // sbatch sends a script and returns its job's id. Later options win.
-func (b *Batch) sbatch(ctx context.Context, script, log string, options ...string) (string, error) {
+func (b *Batch) sbatch(ctx context.Context, name, script, log string, options ...string) (string, error) {
 	// Slurm reads % in a log's path as a pattern, unless the path holds a backslash.
 	dir := strings.ReplaceAll(b.absolute(b.Dir), "%", "%%")
 	if strings.Contains(dir, `\`) {
 		dir, log = strings.ReplaceAll(b.absolute(b.Dir), `\`, `\\`), strings.Replace(log, "task-%a", "tasks", 1)
 	}
 	defaults := []string{"--requeue", "--open-mode=append", "--output=" + dir + "/" + log}
-	out, err := slurm(ctx, "#!/bin/sh\n"+script, "sbatch", slices.Concat(defaults, b.Sbatch, options, []string{"--parsable", "--job-name=" + b.name()})...)
+	out, err := slurm(ctx, "#!/bin/sh\n"+script, "sbatch", slices.Concat(defaults, b.Sbatch, options, []string{"--parsable", "--job-name=" + name})...)
 	if err != nil {
 		return "", err
 	}
