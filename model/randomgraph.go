@@ -91,19 +91,29 @@ func (r *run) chosenPairs(root random.Stream, p float64) iter.Seq2[uint32, uint3
 		}
 		logFailure := math.Log1p(-p)
 		for source := range r.steps(0, r.Nodes) {
-			u := uint64(source)
-			draws, partners := root.At(u), u
-			if r.Directed {
-				partners = uint64(r.Nodes - 1)
-			}
-			for i := failures(&draws, logFailure); i < partners; i += 1 + failures(&draws, logFailure) {
-				v := i
-				if v >= u {
-					v++
-				}
-				if !yield(uint32(u), uint32(v)) {
+			for v := range r.partnersOf(uint64(source), root, logFailure) {
+				if !yield(uint32(source), uint32(v)) {
 					return
 				}
+			}
+		}
+	}
+}
+
+// partnersOf yields the targets of source u in [run.chosenPairs].
+func (o *Options) partnersOf(u uint64, root random.Stream, logFailure float64) iter.Seq[uint64] {
+	return func(yield func(uint64) bool) {
+		draws, partners := root.At(u), u
+		if o.Directed {
+			partners = uint64(o.Nodes - 1)
+		}
+		for i := failures(&draws, logFailure); i < partners; i += 1 + failures(&draws, logFailure) {
+			v := i
+			if v >= u {
+				v++
+			}
+			if !yield(v) {
+				return
 			}
 		}
 	}

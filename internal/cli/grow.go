@@ -38,6 +38,7 @@ birth. The lines at the top record the command that makes the same file again.`,
 			}
 			return a.grow(cmd, flags.model, opt, output, flags.startArgs())
 		}
+		a.splitGrowth(cmd, flags, output)
 	})
 	return cmd
 }
