@@ -202,12 +202,18 @@ type Sink interface {
 // names, or else an edge list. Only an edge list is written as it goes; the
 // other formats are held in memory until Finish.
 func NewSink(w io.Writer, path string, h EdgeHeader) (Sink, error) {
-	ending := atomicfile.Ending(path)
-	if f, known := formatOfEnding(ending); !known || f.name == "edges" || ending == ".dat" {
+	if Streams(path) {
 		return NewEdgeWriter(w, h)
 	}
 	format, err := FormatOf(path)
 	return &heldLinks{w: w, format: format, header: h}, err
+}
+
+// Streams reports whether [NewSink] writes an edge list to path.
+func Streams(path string) bool {
+	ending := atomicfile.Ending(path)
+	f, known := formatOfEnding(ending)
+	return !known || f.name == "edges" || ending == ".dat"
 }
 
 type heldLinks struct {

@@ -61,5 +61,8 @@ func (a *app) merge(ctx context.Context, cmd *cobra.Command, paths []string) err
 	// A shard may choose the format, but never which files are written.
 	own.format, own.top = cmp.Or(own.format, a.output.format), cmp.Or(own.top, a.output.top)
 	a.output = own
+	if err := a.splitters[source].checkOutput(ctx, own); err != nil {
+		return err
+	}
 	return a.splitters[source].merge(ctx, shards)
 }

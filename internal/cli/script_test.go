@@ -26,6 +26,7 @@ func TestScripts(t *testing.T) {
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("CASES", testenv.Case(""))
+			env.Setenv("XDG_CACHE_HOME", env.WorkDir+"/.cache")
 			env.Values[scriptT{}] = env.T()
 			return nil
 		},

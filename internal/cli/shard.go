@@ -4,12 +4,14 @@ import (
 	"context"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/accrete/accrete/internal/atomicfile"
 	"github.com/accrete/accrete/internal/cluster"
 	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/words"
@@ -19,6 +21,8 @@ import (
 type splitter struct {
 	// prepare checks the call and reads its input, without doing the work.
 	prepare func(ctx context.Context, args []string) (*splitWork, error)
+	// checkOutput says whether a merge could write such an output.
+	checkOutput func(ctx context.Context, output outputFlags) error
 	// merge writes the command's output. The flags are set as they were for the shards.
 	merge func(ctx context.Context, shards []*cluster.Shard) error
 
@@ -60,12 +64,14 @@ func (a *app) writeShard(cmd *cobra.Command, args []string, part cluster.Part) e
 	switch {
 	case isStdout(a.output.path) && isTerminal(os.Stdout):
 		return fault.Optionf("a shard is for merge to read; name its file with -o")
+	case atomicfile.Ending(a.output.path) != strings.ToLower(filepath.Ext(a.output.path)):
+		return fault.Optionf("merge reads no compressed shards; compress its output instead")
 	case a.output.plot != "":
 		return fault.Optionf("a shard has no figure; pass --plot to merge")
 	case s.freshSeed && !cmd.Flags().Changed("seed"):
 		return fault.Optionf("--shard needs --seed, the same for every shard, or each would come from another network")
 	}
-	if _, err := (outputFlags{format: a.output.format}).chooseFormat(); err != nil {
+	if err := s.checkOutput(ctx, outputFlags{format: a.output.format}); err != nil {
 		return err
 	}
 	var work *splitWork
@@ -83,6 +89,15 @@ func (a *app) writeShard(cmd *cobra.Command, args []string, part cluster.Part) e
 	})
 	if err == nil && work.saved != nil {
 		work.saved()
+	}
+	return err
+}
+
+// checkTableOutput is checkOutput for a command whose result is rows.
+func checkTableOutput(_ context.Context, output outputFlags) error {
+	format, err := output.chooseFormat()
+	if holdsNetwork(format) || format == "html" { // shards keep none of a file's other attributes
+		return fault.Optionf("a sweep or a merge gives rows, not %s; want table, csv, tsv, json or parquet", format)
 	}
 	return err
 }

@@ -27,7 +27,7 @@ type rankSplitter struct {
 // splitAnalysis is [app.analysis] with --shard, for a command that ranks by the given flags.
 func (a *app) splitAnalysis(cmd *cobra.Command, flags *rankFlags, analyse func(context.Context, *graph.Network) (result, error)) *cobra.Command {
 	s := rankSplitter{a, flags, addReadFlags(cmd), analyse}
-	return a.addShardFlag(a.analysisWith(cmd, s.reading, analyse), splitter{prepare: s.prepare, merge: s.merge})
+	return a.addShardFlag(a.analysisWith(cmd, s.reading, analyse), splitter{prepare: s.prepare, checkOutput: checkTableOutput, merge: s.merge})
 }
 
 func (s rankSplitter) prepare(ctx context.Context, args []string) (*splitWork, error) {

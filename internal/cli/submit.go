@@ -123,7 +123,7 @@ func (s *submission) describe(ctx context.Context, root *cobra.Command, call []s
 	if cmd.Flags().Changed("shard") {
 		return fault.Optionf("submit adds --shard itself; drop it from the command")
 	}
-	if err := s.place(cmd, call); err != nil {
+	if err := s.place(ctx, cmd, call); err != nil {
 		return err
 	}
 	if s.splitters[cmd].freshSeed && !cmd.Flags().Changed("seed") {
@@ -164,7 +164,7 @@ func isShared(path string) bool {
 }
 
 // place chooses the paths of the batch, and checks those that only the merge will use.
-func (s *submission) place(cmd *cobra.Command, call []string) (err error) {
+func (s *submission) place(ctx context.Context, cmd *cobra.Command, call []string) (err error) {
 	b := &s.batch
 	if b.Executable, err = os.Executable(); err != nil {
 		return err
@@ -179,10 +179,8 @@ func (s *submission) place(cmd *cobra.Command, call []string) (err error) {
 	} else {
 		b.Dir = cmp.Or(b.Dir, b.Output+".shards")
 	}
-	if cmd.Flags().Lookup("plot") != nil { // a command whose result is a table
-		if _, err := s.output.chooseFormat(); err != nil {
-			return err
-		}
+	if err := s.splitters[cmd].checkOutput(ctx, s.output); err != nil {
+		return err
 	}
 	if b.Plot != "" {
 		if _, err := figure.FormatOf(b.Plot); err != nil {

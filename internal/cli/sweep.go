@@ -48,7 +48,7 @@ func sweepCommand(a *app) *cobra.Command {
 		c := &sweepCall{app: a, model: flags}
 		c.addFlags(cmd)
 		cmd.RunE = func(cmd *cobra.Command, _ []string) error { return c.run(cmd.Context()) }
-		a.addShardFlag(cmd, splitter{prepare: c.prepareShard, merge: c.merge})
+		a.addShardFlag(cmd, splitter{prepare: c.prepareShard, checkOutput: checkTableOutput, merge: c.merge})
 	})
 	return cmd
 }
@@ -148,6 +148,9 @@ func (c *sweepCall) plan(ctx context.Context) (s *sweep.Sweep, input string, err
 }
 
 func (c *sweepCall) run(ctx context.Context) error {
+	if err := checkTableOutput(ctx, c.output); err != nil {
+		return err
+	}
 	err := c.produce(ctx, func(ctx context.Context) (result, error) {
 		s, input, err := c.plan(ctx)
 		if err != nil {
