@@ -153,7 +153,7 @@ func (r *ranker) boundCloseness(ctx context.Context, sums *PathSums, others, val
 	if err != nil {
 		return nil, err
 	}
-	const searches = 32
+	const searches = 3
 	_, diameter, err := lengths.Diameter(ctx, searches*float64(lengths.Size()))
 	if err != nil {
 		return nil, err

@@ -284,7 +284,7 @@ func (s *survey) distances(ctx context.Context) error {
 }
 
 // diameterBudget is the nodes and arcs that the searches for a diameter may read.
-const diameterBudget = 8e9
+const diameterBudget = 2.5e9
 
 func (s *survey) diameter(ctx context.Context) error {
 	if s.seen != nil && s.seen.MeanBound == nil {

@@ -331,7 +331,7 @@ func (b *bounding) searchInBulk(ctx context.Context, budget float64) error {
 		grain = waveWidth
 	}
 	// Rounds of a fixed size keep the work done, and so the bounds, the same at any number of threads.
-	round, limit := max(16, 4*grain), min(budget, b.work+32*b.cost(g.Nodes()))
+	round, limit := max(8, 4*grain), min(budget, b.work+32*b.cost(g.Nodes()))
 	for ; len(left) > 0; left = left[min(round, len(left)):] {
 		sources := left[:min(round, len(left))]
 		eccentricities, err := b.eccentricities(ctx, g, sources, grain)

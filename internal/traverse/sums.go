@@ -67,17 +67,17 @@ func (s *Sums) Merge(other *Sums) error {
 const AlwaysExact = 2.1e10
 
 // samples returns how many sources a job on g may search from, or 0 for all n.
-// The budgets follow the speed of each kind of search.
+// The budgets follow the speed of each kind of search on a graph too large for the cache.
 func (j Job) samples(g *Graph, n int, shallow bool) int {
-	const fewest = 64
-	exact, budget, most := AlwaysExact, 4e9, 16384
+	const fewest = 32
+	exact, budget, most := AlwaysExact, 2e9, 16384
 	switch {
 	case g.weighted():
-		budget = 1.3e9
+		budget = 1.5e9
 	case shallow && j.Dependencies:
-		exact, budget = 1e11, 1.2e10
+		exact, budget = 1e11, 6e9
 	case shallow && j.Distances:
-		exact, budget = 1e12, 1.5e11
+		exact, budget = 5e11, 1e11
 	case shallow:
 		exact, budget = 1e11, 1e11
 	}

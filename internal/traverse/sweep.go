@@ -104,12 +104,12 @@ func (s *sweep) takeSample(n, samples int, trees *folding) {
 	for _, source := range s.sources {
 		s.weights = append(s.weights, float64(times[source])*float64(n)/float64(samples))
 	}
-	// There are eight blocks or more, to share among workers and to show the sampling error.
-	s.inWaves, s.block = s.shallow, min(waveWidth/4, max(1, samples/16))
-	if s.inWaves && s.Dependencies || s.relaxing && samples >= 8*lanes {
-		s.block = (s.block + lanes - 1) / lanes * lanes
-	} else if s.inWaves {
-		s.block = min(waveWidth, max(1, samples/8))
+	// There are several blocks, to share among workers and to show the sampling error.
+	s.inWaves, s.block = s.shallow, max(1, samples/8)
+	if s.inWaves && !s.Dependencies {
+		s.block = min(waveWidth, s.block)
+	} else if s.block = min(waveWidth/4, s.block); s.inWaves || s.relaxing && samples >= 2*lanes {
+		s.block = parallel.Blocks(s.block, lanes) * lanes
 	}
 }
 
