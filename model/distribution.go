@@ -33,7 +33,7 @@ func ParseDistribution(text string) (Distribution, error) {
 	return d, nil
 }
 
-func distribution(name, usage string, d *Distribution) *Param { return &Param{name, usage, d} }
+func fitnessParam(usage string, d *Distribution) *Param { return &Param{"fitness", usage, d} }
 
 // Set parses the forms of [ParseDistribution], and leaves their ranges to be checked in use.
 func (d *Distribution) Set(text string) error {

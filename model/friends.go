@@ -94,7 +94,7 @@ func (m *Friends) predictClustering(t *Theory, links, r, triangles float64) {
 	}
 	t.add("transitivity", transitivity, t.Basis, "with direction ignored; for r up to 1 it falls to 0, very slowly")
 	clustering, uniform := 0.0, 0.0 // uniform counts a node's in-links from strangers
-	for q := 0; q < 100_000; q++ {
+	for q := range 100_000 {
 		if k := float64(q) + links; k > 1 {
 			own := triangles + m.PStranger/r*uniform + (2*triangles*(1+r)/links-m.PStranger)*(float64(q)-uniform)
 			clustering += t.Law.PMF(q) * own / (k * (k - 1) / 2)

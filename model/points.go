@@ -72,11 +72,14 @@ var (
 // pointColumns returns -1 for names that are not there.
 func pointColumns(table *tabular.Table) (name, x, y int, err error) {
 	name, x, y = table.Find(placeNames...), table.Find(xNames...), table.Find(yNames...)
+	if name >= 0 && len(table.Column(name)) == 0 {
+		name = -1
+	}
 	switch {
 	case len(table.Sample) == 0 || table.Width < 2:
 		return 0, 0, 0, errors.New("holds no points; want x and y on each line")
 	case x >= 0 && y >= 0:
-		if name < 0 && min(x, y) > 0 && table.Header[0] != "" {
+		if name < 0 && min(x, y) > 0 && table.Header[0] != "" && len(table.Column(0)) > 0 {
 			name = 0
 		}
 		return name, x, y, nil

@@ -2,7 +2,6 @@ package model
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/accrete/accrete/internal/memory"
@@ -40,11 +39,11 @@ func (m *SmallWorld) Law(Options) Law {
 func (m *SmallWorld) predict(t *Theory, opt Options) {
 	t.Regime, t.Formula = Narrow, "c + Binomial(c, 1 - p) + Poisson(cp)"
 	k := 2 * float64(m.Links)
-	lattice := 3 * (k - 2) / (4 * (k - 1))
+	intact := 3 * (k - 2) / (4 * (k - 1)) * (1 - m.P) * (1 - m.P) * (1 - m.P) // the ring's triangles that keep all three edges
 	t.add("mean_degree", k, Exact, "the mean degree, K")
 	t.addAtSize("edges", float64(opt.Nodes)*float64(m.Links), Exact, "the number of edges")
-	t.add("transitivity", lattice*math.Pow(1-m.P, 3)/(1+m.P*(2-m.P)/(2*(k-1))), Limit, "the share of connected triples that are closed")
-	t.add("clustering", lattice*math.Pow(1-m.P, 3), Approximate, "the mean local clustering, 3(K-2)(1-p)³/4(K-1)")
+	t.add("transitivity", intact/(1+m.P*(2-m.P)/(2*(k-1))), Limit, "the share of connected triples that are closed")
+	t.add("clustering", intact, Approximate, "the mean local clustering, 3(K-2)(1-p)³/4(K-1)")
 }
 
 func (m *SmallWorld) prepare(_ context.Context, opt Options) (process, error) {

@@ -81,7 +81,7 @@ type Curve struct {
 func Predict(ctx context.Context, m Model, opt Options) (*Theory, error) {
 	d := m.Declare()
 	t := &Theory{Model: d.Name, Degree: "degree", Regime: Unknown, Exponent: math.NaN(), Basis: Limit, sized: opt.Nodes > 0}
-	if !t.sized && d.Nodes == 0 && opt.Start == nil && opt.Links == nil {
+	if !t.sized && d.Nodes == 0 && !d.Takes.Has(Reshuffles) && opt.Links == nil {
 		opt.Nodes = graph.MaxNodes // the law is a limit, so no parameter is too large for the size
 	}
 	opt, err := opt.resolve(ctx, d)
