@@ -3,6 +3,7 @@
 import json
 import random
 from collections.abc import Iterator
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import escape
@@ -11,14 +12,15 @@ from harness import DATA, PUBLIC, Measured, Task, accrete, timed
 
 MATHOVERFLOW = PUBLIC / "qa" / "sx-mathoverflow-a2q.txt"
 
-WORDS = "the a of to is in that it for this with function value error I you not when how naïve → file list why".split()
+PROSE = "the a of to is in that it for this with function value error I you not when how naïve → file list why"
 CODE = '<pre><code>if (a < b && name != "x") {\n    total += f(a[i]);\n}\n</code></pre>\n'
 
 
 def bodies(rng: random.Random) -> Iterator[str]:
     """Escaped HTML of prose and code, about a kilobyte long on average."""
+    words = PROSE.split()
     while True:
-        prose = (" ".join(rng.choices(WORDS, k=rng.randint(15, 80))) for _ in range(1 + int(rng.expovariate(0.4))))
+        prose = (" ".join(rng.choices(words, k=rng.randint(15, 80))) for _ in range(1 + int(rng.expovariate(0.4))))
         html = "".join(f"<p>{text}</p>\n" + CODE * (rng.random() < 0.5) for text in prose)
         yield escape(html, {'"': "&quot;", "\n": "&#xA;"})
 
@@ -31,7 +33,7 @@ def write_posts(path: Path, size: float) -> None:
         post = question = 0
         while written < size:
             post += 1
-            date = f"{2010 + post // 100_000}-01-{1 + post // 4000 % 25:02}T{post // 200 % 20:02}:{post // 4 % 50:02}:00.000"
+            date = (datetime(2010, 1, 1) + timedelta(minutes=post + rng.random())).isoformat(timespec="milliseconds")
             if post == 1 or rng.random() < 0.4:
                 question, user = post, int(300_000 * rng.random() ** 2)
                 kind = 'PostTypeId="1" ViewCount="795" Title="How do I read it?" Tags="&lt;go&gt;&lt;xml&gt;"'
@@ -39,7 +41,7 @@ def write_posts(path: Path, size: float) -> None:
                 kind, user = f'PostTypeId="2" ParentId="{question}"', int(300_000 * rng.random() ** 5)
             written += out.write(
                 f'  <row Id="{post}" {kind} CreationDate="{date}" Score="3" Body="{rng.choice(texts)}" '
-                f'OwnerUserId="{user + 1}" LastActivityDate="{date}" CommentCount="2" ContentLicense="CC BY-SA 4.0" />\n'
+                f'OwnerUserId="{user + 1}" LastActivityDate="{date}" CommentCount="2" />\n'
             )
         out.write("</posts>\n")
 

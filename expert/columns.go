@@ -94,10 +94,28 @@ func (c *collector) chooseColumns(t *tabular.Table) (columns, error) {
 			names = append(names, "time")
 		}
 		return columnsNamed(names), nil
-	case t.Width > 3 || t.Width == 3 && !timecol.Looks(t.Column(2)):
+	case t.Width > 3 || t.Width == 3 && holdsPositions(t.Sample):
 		return columns{}, fmt.Errorf("%s: found %d columns and no header; %s, with _ for a column to skip", t.Name, t.Width, remedy)
+	case t.Width == 3 && !timecol.Looks(t.Column(2)):
+		c.remarks = append(c.remarks, "The third column is not used; if it counts answers, pass --columns asker,answerer,count.")
 	}
 	return columnsNamed([]string{"asker", "answerer"}), nil
+}
+
+// holdsPositions reports whether rows could be thread, user and position: no
+// position comes twice in a thread, and most threads have a 0 or a 1.
+func holdsPositions(rows [][]string) bool {
+	seen, threads, starts := map[[2]string]bool{}, map[string]bool{}, 0
+	for _, row := range rows {
+		if len(row) < 3 || seen[[2]string{row[0], row[2]}] {
+			return false
+		}
+		seen[[2]string{row[0], row[2]}], threads[row[0]] = true, true
+		if row[2] == "0" || row[2] == "1" {
+			starts++
+		}
+	}
+	return 2*starts > len(threads)
 }
 
 func holdsRoles(cells []string) bool {

@@ -73,7 +73,7 @@ func (r *Result) Verdict() []string {
 	switch r.Regime {
 	case BestPreferred:
 		return []string{
-			`The forum resembles "best preferred", where a few helpers answer everyone, so trust a simple count: in-degree.`,
+			`The forum resembles "best preferred", where the same helpers answer whoever asks, so trust a simple count: in-degree.`,
 			grounds, "In simulated forums of this kind, counts rank better than PageRank and HITS.",
 		}
 	case JustBetter:
@@ -210,7 +210,7 @@ func (s Shape) Mixing() string {
 	case -gap > max(slight, clearly*c.SD):
 		finding = "Askers who help more people get helpers who help fewer"
 	case math.Abs(gap)+twoSided5*c.SD < 2*slight:
-		finding = "Askers who help more people get much the helpers that chance would give them"
+		finding = "Askers who help more people get much the same helpers as they would by chance"
 	}
 	return fmt.Sprintf("%s: the in-degrees of asker and helper have a correlation of %s, against %s by chance.", finding, twoPlaces(c.Observed), twoPlaces(c.Shuffled))
 }
@@ -266,6 +266,8 @@ func (g Group) people() string {
 		return "nobody"
 	case 1:
 		return "one person"
+	case g.Min:
+		return words.Int(g.Min) + " people"
 	}
 	return fmt.Sprintf("%s to %s people", words.Int(g.Min), words.Int(g.Max))
 }

@@ -38,6 +38,7 @@ func TestEveryLayoutGivesTheSameForum(t *testing.T) {
 	}{
 		"list":             {text: "7 8\n7 9\n8 9\n7 9\n"},
 		"list with times":  {text: "7 8 1254192988\n7 9 1254192989\n8 9 1254192990\n7 9 1254192991\n"},
+		"list with steps":  {text: "7 8 1\n7 9 2\n8 9 3\n7 9 4\n"},
 		"reversed":         {"8 7\n9 7\n9 8\n9 7\n", ReadOptions{Reverse: true}},
 		"header":           {text: "answerer,asker\n8,7\n9,7\n9,8\n9,7\n"},
 		"header, reversed": {"answerer,asker\n8,7\n9,7\n9,8\n9,7\n", ReadOptions{Reverse: true}},

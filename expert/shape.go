@@ -33,7 +33,7 @@ type Shape struct {
 	Correlation Contrast     `json:"correlation"`
 	Profile     []ProfileRow `json:"profile"`
 
-	Waits    []WaitRow `json:"waits,omitempty"`     // empty without the times of questions
+	Waits    []WaitRow `json:"waits,omitempty"`     // empty without times that are fine enough
 	WaitUnit string    `json:"wait_unit,omitempty"` // hours, years or steps
 }
 
@@ -124,16 +124,17 @@ func spreadOf(ctx context.Context, counts []uint32, seed uint64) (s Spread, err 
 	return s, err
 }
 
-// A grouping cuts in-degrees at powers of two (0, 1, 2–3, 4–7, …) or, if that would
-// make many groups, of four. The last group takes whatever lies beyond.
-type grouping struct{ doublings, count int }
+// A grouping cuts in-degrees into at most six groups, at powers of two (0, 1, 2–3, 4–7, …)
+// or else of four. The last group takes whatever lies beyond.
+type grouping struct{ doublings, count, most int }
 
 func groupsUpTo(most uint32) grouping {
+	const groups = 6
 	length := bits.Len32(most)
-	if length <= 5 {
-		return grouping{1, length + 1}
+	if length < groups {
+		return grouping{1, length + 1, int(most)}
 	}
-	return grouping{2, (length+1)/2 + 1}
+	return grouping{2, min((length+1)/2+1, groups), int(most)}
 }
 
 func (g grouping) of(helped uint32) int {
@@ -142,6 +143,9 @@ func (g grouping) of(helped uint32) int {
 
 func (g grouping) group(i int) Group {
 	end := 1 << (g.doublings * i)
+	if i == g.count-1 {
+		return Group{Min: end >> g.doublings, Max: g.most}
+	}
 	return Group{Min: end >> g.doublings, Max: end - 1}
 }
 
@@ -172,8 +176,21 @@ func quantile(sorted []float64, p float64) float64 {
 	return sorted[i] + part*(sorted[min(i+1, len(sorted)-1)]-sorted[i])
 }
 
+// hasWaits is false without times, and if they are so coarse that most waits are 0.
+func (f *Forum) hasWaits() bool {
+	lead := 0
+	for _, t := range f.threads {
+		if t.wait > 0 {
+			lead++
+		} else if t.wait == 0 {
+			lead--
+		}
+	}
+	return lead > 0
+}
+
 func (f *Forum) waits(helped []uint32, groups grouping) (rows []WaitRow, unit string) {
-	if !slices.ContainsFunc(f.threads, func(t thread) bool { return t.wait >= 0 }) {
+	if !f.hasWaits() {
 		return nil, ""
 	}
 	unit, scale := f.clock.String(), 1.0

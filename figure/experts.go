@@ -24,7 +24,7 @@ func HelperProfile(s expert.Shape) *Figure {
 	}
 	helpers, chance, dots := Series{Name: "this forum", Kind: Line}, Series{Name: "answers dealt at random", Kind: Curve}, Series{Color: 1}
 	for i, row := range s.Profile {
-		ch.X.Names = append(ch.X.Names, groupName(row.Askers, len(s.Profile)))
+		ch.X.Names = append(ch.X.Names, groupName(row.Askers))
 		helpers.Points = append(helpers.Points, Point{float64(i), row.Median, row.Lower, row.Upper})
 		chance.Points = append(chance.Points, Point{X: float64(i), Y: row.Shuffled})
 		dots.Points = append(dots.Points, Point{X: float64(i), Y: row.Median})
@@ -39,9 +39,9 @@ func HelperProfile(s expert.Shape) *Figure {
 	return Of(ch)
 }
 
-// groupName shortens the names of groups that would crowd an axis.
-func groupName(g expert.Group, groups int) string {
-	if groups > 6 && g.Min > 0 {
+// groupName shortens the last name, which would crowd an axis.
+func groupName(g expert.Group) string {
+	if g.Min >= 256 {
 		return words.Int(g.Min) + "+"
 	}
 	return g.String()
@@ -53,8 +53,11 @@ func HelpingAndAsking(s expert.Shape) *Figure {
 		Title: "The tails of helping and asking", X: Axis{Label: "k, the number written by one user", Scale: Log}, Y: Axis{Label: "users who wrote k or more", Scale: Log},
 		Series: []Series{atLeast("answers", s.Helping.Histogram), atLeast("questions", s.Asking.Histogram)},
 	}
-	if max(s.Helping.Max, s.Asking.Max) < 10 {
+	if most := max(s.Helping.Max, s.Asking.Max); most < 10 {
 		ch.X.Scale = Linear
+		for k := range most + 1 {
+			ch.X.Names = append(ch.X.Names, words.Int(k))
+		}
 	}
 	return Of(ch)
 }
@@ -92,7 +95,7 @@ func Waits(s expert.Shape) *Figure {
 			}
 			most = max(most, wait.High)
 			ch.Series[0].Points = append(ch.Series[0].Points, Point{float64(len(ch.X.Names)), wait.Value, wait.Low, wait.High})
-			ch.X.Names = append(ch.X.Names, groupName(row.Askers, len(s.Waits)))
+			ch.X.Names = append(ch.X.Names, groupName(row.Askers))
 		}
 	}
 	if least > 0 && most > 20*least {

@@ -66,8 +66,8 @@ type walker struct {
 	starts    []int  // where each starts in open
 	rooted    bool
 	misquoted bool // some attribute of the element has no quotes, or holds a <
-	skipping  int // the depth of the element being skipped, or 0
-	capturing int // the same for the element whose text is wanted
+	skipping  int  // the depth of the element being skipped, or 0
+	capturing int  // the same for the element whose text is wanted
 	text      []byte
 	scratch   []byte
 }
