@@ -70,8 +70,11 @@ func (r *ruler) pad() {
 		return
 	case r.low > r.high:
 		r.low, r.high, room = 0, 1, 0
+	case r.Scale == SignedLog: // the same middle in every panel
+		r.include(-10, 10)
+		room = 0.04 * (r.high - r.low)
 	case r.Scale == Log:
-		room = max(room, (0.7-(r.high-r.low))/2)
+		room = max(room, (0.72-(r.high-r.low))/2)
 	case room <= 1e-9*math.Abs(r.low):
 		room = max(0.1*math.Abs(r.low), 1e-3)
 	}

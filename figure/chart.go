@@ -59,7 +59,7 @@ func (ch *Chart) draw(c *canvas.Canvas, letter string) {
 	paragraph(c, note, bottom, width-2*margin, smallSize-0.5, muted)
 
 	f := ch.fit()
-	ch.drawAxes(c, f, top+5, bottom-24, width)
+	ch.drawAxes(c, f, top+5, bottom-26, width)
 	for _, rule := range ch.Rules {
 		f.drawRule(c, rule)
 	}
@@ -84,7 +84,7 @@ func (ch *Chart) note() string {
 	if hidden == 0 {
 		return ch.Note
 	}
-	return ch.Note + " The log scale hides " + words.Count(hidden, "point") + " at 0 or below."
+	return ch.Note + " The log scale hides " + words.Count(hidden, "point") + " of 0 or less."
 }
 
 // fit sizes the axes to the data. Curves of theory count only if there is nothing else.

@@ -6,6 +6,7 @@
 package figure
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -73,7 +74,8 @@ func Join(figures ...*Figure) *Figure {
 	return joined
 }
 
-// Write writes the figure. A PNG has 300 dots to the inch.
+// Write writes the figure. A PNG has 300 dots to the inch, or down to 180 if
+// that keeps it under 300 kB.
 func (f *Figure) Write(w io.Writer, format Format) error {
 	panels := Of(slices.Clone(f.Panels)...).Panels
 	if len(panels) == 0 {
@@ -102,9 +104,25 @@ func (f *Figure) Write(w io.Writer, format Format) error {
 	case PDF:
 		return c.WritePDF(w)
 	case PNG:
-		return c.WritePNG(w, 300)
+		return writePNG(w, c)
 	}
 	return fault.Optionf("the format is %q, want svg, pdf or png", format)
+}
+
+func writePNG(w io.Writer, c *canvas.Canvas) error {
+	const mostBytes = 300_000
+	var file bytes.Buffer
+	for _, dpi := range []float64{300, 240, 180} {
+		file.Reset()
+		if err := c.WritePNG(&file, dpi); err != nil {
+			return err
+		}
+		if file.Len() < mostBytes {
+			break
+		}
+	}
+	_, err := file.WriteTo(w)
+	return err
 }
 
 // WriteData writes, as CSV, the values that a panel shows.

@@ -49,7 +49,7 @@ func Network(ctx context.Context, net *graph.Network, opt NetworkOptions) (*Figu
 		return nil, fault.Optionf("%d positions for %d nodes", len(opt.Positions), net.Graph.Nodes())
 	}
 	g := net.Graph
-	p := &Picture{SizeBy: cmp.Or(opt.SizeBy, g.DegreeName(graph.In)), ColorBy: opt.ColorBy}
+	p := &Picture{SizeBy: cmp.Or(opt.SizeBy, g.DegreeName(graph.In)), ColorBy: opt.ColorBy, Loose: opt.Positions == nil}
 	sizes, colours, err := p.measure(ctx, net, opt.Seed)
 	if err != nil {
 		return nil, err

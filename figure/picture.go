@@ -17,6 +17,7 @@ type Picture struct {
 	Nodes       []Node // the leading node first
 	Links       [][2]int
 	Arrows      bool // whether links show their direction
+	Loose       bool // whether large nodes may be nudged apart, as in a layout but not on a map
 	Labels      int  // how many of the first nodes are named, room permitting
 
 	SizeBy, ColorBy string                     // what the values of the nodes are; ColorBy may be empty
@@ -67,11 +68,32 @@ func (p *Picture) draw(c *canvas.Canvas, letter string) {
 	for i, node := range p.Nodes {
 		centres[i] = canvas.Point{X: width/2 + scale*(node.X-(x.low+x.high)/2), Y: (top+bottom)/2 - scale*(node.Y-(y.low+y.high)/2)}
 	}
+	if p.Loose {
+		separate(centres, radii)
+	}
 	p.drawLinks(c, centres, radii)
 	for i, node := range slices.Backward(p.Nodes) {
 		c.Disc(canvas.Style{Fill: colourOf(node.Color), Stroke: paper, Width: 0.3}, centres[i], radii[i], p.describe(node))
 	}
 	p.drawLabels(c, centres, radii, width)
+}
+
+// separate pushes the leading discs off one another.
+func separate(centres []canvas.Point, radii []float64) {
+	const leaders, rounds = 60, 12
+	for range rounds {
+		for i := range min(leaders, len(centres)) {
+			for j := range i {
+				a, b := &centres[i], &centres[j]
+				dx, dy := a.X-b.X, a.Y-b.Y
+				apart := math.Hypot(dx, dy)
+				if overlap := radii[i] + radii[j] + 1 - apart; overlap > 0 && apart > 0 {
+					push := overlap / apart / 2
+					a.X, a.Y, b.X, b.Y = a.X+push*dx, a.Y+push*dy, b.X-push*dx, b.Y-push*dy
+				}
+			}
+		}
+	}
 }
 
 func (p *Picture) describe(node Node) string {

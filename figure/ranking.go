@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/accrete/accrete/centrality"
 	"github.com/accrete/accrete/graph"
@@ -55,14 +56,18 @@ func comparison(x, y centrality.Scores) *Chart {
 		points[i] = Point{X: x.Values[u], Y: y.Values[u]}
 	}
 	chart := &Chart{
-		Title: y.Measure + " against " + x.Measure,
-		X:     Axis{Label: x.Measure, Scale: scaleFor(x.Values)}, Y: Axis{Label: y.Measure, Scale: scaleFor(y.Values)},
-		Series: []Series{{Points: points}}, Note: "A point for each node.",
+		Title: strings.ToUpper(measureName(y)[:1]) + measureName(y)[1:] + " against " + measureName(x),
+		X:     Axis{Label: measureName(x), Scale: scaleFor(x.Values)}, Y: Axis{Label: measureName(y), Scale: scaleFor(y.Values)},
+		Series: []Series{{Points: points}},
 	}
 	if tau := centrality.Kendall(x.Values, y.Values); !math.IsNaN(tau) {
-		chart.Note += minus(fmt.Sprintf(" Kendall's τ = %.2f.", tau))
+		chart.Note = minus(fmt.Sprintf("Kendall's τ = %.2f.", tau))
 	}
 	return chart
+}
+
+func measureName(s centrality.Scores) string {
+	return strings.NewReplacer("pagerank", "PageRank", "katz", "Katz", "bonacich", "Bonacich").Replace(s.Measure)
 }
 
 // scaleFor returns Log for values that are not negative and lie mostly far below their largest.
@@ -101,7 +106,7 @@ func lorenz(scores []centrality.Scores) *Chart {
 		for i, p := range points {
 			points[i] = Point{X: p.X / whole.X, Y: p.Y / whole.Y}
 		}
-		chart.Series = append(chart.Series, Series{Name: fmt.Sprintf("%s, Gini %.2f", s.Measure, s.Inequality.Gini), Kind: Curve, Points: points})
+		chart.Series = append(chart.Series, Series{Name: fmt.Sprintf("%s, Gini %.2f", measureName(s), s.Inequality.Gini), Kind: Curve, Points: points})
 	}
 	if chart.Series != nil {
 		chart.Series = append(chart.Series, Series{Kind: Guide, Points: []Point{{}, {X: 1, Y: 1}}})

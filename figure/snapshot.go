@@ -45,7 +45,7 @@ func Check(c *fit.Check, model string) *Figure {
 	}
 	verdict := map[bool]string{true: "passes", false: "fails"}[c.Passed]
 	chart := &Chart{
-		Title: "The model " + model + " " + verdict + " the check", X: Axis{Label: "network minus model, in sd", Scale: SignedLog},
+		Title: "The " + model + " model " + verdict + " the check", X: Axis{Label: "network minus model, in standard deviations", Scale: SignedLog},
 		Rules:  []Rule{{Value: -1.96}, {Value: 1.96}},
 		Series: []Series{{Color: 1}, {Color: 2}},
 		Note:   "The dashed lines hold 95% of the model's own networks.",

@@ -32,7 +32,7 @@ func Stats(s *structure.Stats, contrasts ...structure.Contrast) *Figure {
 	}
 
 	null := &Chart{
-		Title: "Against rewired networks with the same degrees", X: Axis{Label: "network minus rewired, in sd", Scale: SignedLog},
+		Title: "Against rewired networks with the same degrees", X: Axis{Label: "network minus rewired, in standard deviations", Scale: SignedLog},
 		Rules: []Rule{{Value: -1.96}, {Value: 1.96}}, Series: []Series{{}}, Note: "Between the dashed lines, degrees alone explain the value.",
 	}
 	for _, c := range contrasts {

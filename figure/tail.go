@@ -53,7 +53,7 @@ func Tail(r *tail.Result, seed uint64, laws ...NamedLaw) *Figure {
 		}
 	}
 	for _, rival := range r.Rivals {
-		rivals.Series = append(rivals.Series, onTail(strings.ReplaceAll(rival.Name, "_", " "), rival.Density))
+		rivals.Series = append(rivals.Series, onTail(strings.NewReplacer("_", " ", tail.Poisson, "Poisson").Replace(rival.Name), rival.Density))
 	}
 	return Of(density, ccdf, rivals, runningMoments(s, seed))
 }

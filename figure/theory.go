@@ -29,7 +29,7 @@ func Theory(t *model.Theory, s *model.Simulation) (*Figure, error) {
 	} else if density.X = (Axis{Label: t.Degree + " k"}); !linear {
 		density.X.Scale = Log
 	}
-	density.Title, ccdf.Title, ccdf.X = "The law of "+t.Model, "Its upper tail", density.X
+	density.Title, ccdf.Title, ccdf.X = "The "+t.Model+" model: share of nodes by "+t.Degree, "Share of nodes with at least k", density.X
 	curve := func(name string, f func(int) float64) Series {
 		return Series{Name: name, Kind: Curve, Points: sampled(least, most, func(k float64) float64 { return f(int(k)) })}
 	}

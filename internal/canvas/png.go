@@ -114,7 +114,11 @@ func indexed(picture *image.RGBA) *image.Paletted {
 	reduced.Palette = choosePalette(counts)
 	index := make(map[color.RGBA]uint8, len(counts))
 	for c := range counts {
-		index[c] = uint8(reduced.Palette.Index(c))
+		if isGrey(c) {
+			index[c] = uint8(greys.Index(c))
+		} else {
+			index[c] = uint8(reduced.Palette.Index(c))
+		}
 	}
 	for i := range reduced.Pix {
 		if c := pixel(i); c != color.RGBA(white) {
@@ -124,15 +128,25 @@ func indexed(picture *image.RGBA) *image.Paletted {
 	return reduced
 }
 
-// choosePalette puts white first, and widens what counts as close until all fit.
+// greys come first in every palette, from white down, so that no grey line takes a tint.
+var greys = func() (ramp color.Palette) {
+	for level := 255; level >= 0; level -= 17 {
+		ramp = append(ramp, color.Gray{Y: uint8(level)})
+	}
+	return ramp
+}()
+
+func isGrey(c color.RGBA) bool { return c.R == c.G && c.G == c.B }
+
+// choosePalette widens what counts as close until all colours fit.
 func choosePalette(counts map[color.RGBA]int) color.Palette {
 	colours := slices.SortedFunc(maps.Keys(counts), func(a, b color.RGBA) int {
 		return cmp.Or(counts[b]-counts[a], cmp.Compare(a.R, b.R), cmp.Compare(a.G, b.G), cmp.Compare(a.B, b.B))
 	})
 	for cell := uint8(12); ; cell += 4 {
-		palette, taken := color.Palette{white}, map[[3]uint8]bool{{}: true}
+		palette, taken := slices.Clone(greys), map[[3]uint8]bool{}
 		for _, c := range colours {
-			if key := [3]uint8{^c.R / cell, ^c.G / cell, ^c.B / cell}; !taken[key] {
+			if key := [3]uint8{^c.R / cell, ^c.G / cell, ^c.B / cell}; !taken[key] && !isGrey(c) {
 				palette, taken[key] = append(palette, c), true
 			}
 		}
