@@ -64,7 +64,7 @@ func (p *Picture) draw(c *canvas.Canvas, letter string) {
 	const edge = 12.0
 	x, y := p.bounds()
 	scale := min((width-2*edge)/(x.high-x.low), (bottom-top-edge)/(y.high-y.low))
-	centres, radii := make([]canvas.Point, len(p.Nodes)), p.radii()
+	centres, radii := make([]canvas.Point, len(p.Nodes)), p.radii(bottom - top)
 	for i, node := range p.Nodes {
 		centres[i] = canvas.Point{X: width/2 + scale*(node.X-(x.low+x.high)/2), Y: (top+bottom)/2 - scale*(node.Y-(y.low+y.high)/2)}
 	}
@@ -100,7 +100,7 @@ func (p *Picture) describe(node Node) string {
 	return shorten(node.Name, smallSize, chartWidth) + ": " + p.SizeBy + " " + words.Number(node.Size, 3)
 }
 
-func (p *Picture) radii() []float64 {
+func (p *Picture) radii(height float64) []float64 {
 	sizes := newRuler(Axis{})
 	for _, node := range p.Nodes {
 		sizes.include(node.Size, 0)
@@ -113,7 +113,7 @@ func (p *Picture) radii() []float64 {
 		}
 		area += radii[i] * radii[i]
 	}
-	largest := min(9, math.Sqrt(3500/max(area, 1))) // the discs cover a fixed part of the page
+	largest := min(9, math.Sqrt(7*height/max(area, 1))) // the discs cover a fixed part of the page
 	for i := range radii {
 		radii[i] = max(smallest, largest*radii[i])
 	}

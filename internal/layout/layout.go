@@ -101,7 +101,7 @@ func relax(ctx context.Context, g *graph.Graph, points []Point, step float64, ro
 				force := 0.2*tree.repulsion(p) + gravity*(tree.cells[0].centre-p)
 				for _, v := range lists.Of(uint32(u)) {
 					// Edges between hubs pull less, which opens up the middle of a dense network.
-					d, weaker := points[v]-p, math.Sqrt(float64(min(lists.Degree(v), lists.Degree(uint32(u)))))
+					d, weaker := points[v]-p, float64(min(lists.Degree(v), lists.Degree(uint32(u))))
 					force += d * complex(length(d)/weaker, 0)
 				}
 				moved[u] = p + force*complex(step/max(length(force), 1e-9), 0)
