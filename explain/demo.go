@@ -3,12 +3,14 @@ package explain
 import (
 	"context"
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/accrete/accrete/fit"
 	"github.com/accrete/accrete/model"
 )
 
-// Recovered is a parameter of a simulated network beside its estimate.
+// Recovered is a parameter of a simulated network beside its estimate and 95% interval.
 type Recovered struct {
 	Parameter string  `json:"parameter"`
 	True      float64 `json:"true"`
@@ -17,14 +19,15 @@ type Recovered struct {
 	High      float64 `json:"high"`
 }
 
-func recovered(parameter string, truth float64, e fit.Estimate) Recovered {
-	return Recovered{parameter, truth, e.Value, e.Low, e.High}
-}
-
-// Demo grows a citation network and explains it as if it were real.
+// Demo grows a citation network with fitness and ageing, and explains it as if it were real.
 func Demo(ctx context.Context, opt Options) (*Explanation, error) {
-	truth := &model.Price{Links: 5, Offset: 2.5}
-	net, err := model.Grow(ctx, truth, model.Options{Nodes: 20_000, Seed: opt.Seed})
+	const nodes, fitnessShape = 5000, 2
+	fitness, err := model.ParseDistribution(fmt.Sprintf("gamma:%d", fitnessShape))
+	if err != nil {
+		return nil, err
+	}
+	truth := &model.Mixed{Links: 6, Gamma: 0.9, Offset: 2, Fitness: fitness, HalfLife: 1000}
+	net, err := model.Grow(ctx, truth, model.Options{Nodes: nodes, Directed: true, Times: true, Seed: opt.Seed})
 	if err != nil {
 		return nil, err
 	}
@@ -32,13 +35,22 @@ func Demo(ctx context.Context, opt Options) (*Explanation, error) {
 	if err != nil {
 		return nil, err
 	}
-	e.Findings = append([]string{fmt.Sprintf("This network is simulated, by Price's model of citations (seed %d), so the truth is known.", opt.Seed)}, e.Findings...)
-	e.Demo = []Recovered{
-		recovered("exponent", 2+truth.Offset/truth.Links, e.Fit.Exponent),
-		recovered("offset", truth.Offset, e.Fit.Offset),
+	e.Findings = slices.Insert(e.Findings, 0, "This citation network is simulated, with preference, fitness and ageing, so the truth is known.")
+
+	add := func(parameter string, truth float64, found *fit.Estimate) {
+		if found == nil { // the mechanism was missed
+			found = &fit.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
+		}
+		e.Truth = append(e.Truth, Recovered{parameter, truth, found.Value, found.Low, found.High})
 	}
-	if e.Fit.UniformShare != nil {
-		e.Demo = append(e.Demo, recovered("share at random", truth.Offset/(truth.Offset+truth.Links), *e.Fit.UniformShare))
+	k := e.Kernel
+	add("exponent of preference", truth.Gamma, &fit.Estimate{Value: k.Gamma, Low: k.GammaLow, High: k.GammaHigh})
+	add("offset", truth.Offset, &fit.Estimate{Value: k.Offset, Low: k.OffsetLow, High: k.OffsetHigh})
+	add("variance of fitness", 1.0/fitnessShape, k.FitnessVariance)
+	var halfLife *fit.Estimate
+	if k.Ageing != nil {
+		halfLife = k.Ageing.HalfLife
 	}
+	add("half-life of appeal", truth.HalfLife, halfLife)
 	return e, nil
 }

@@ -7,62 +7,139 @@ import (
 
 	"github.com/accrete/accrete/centrality"
 	"github.com/accrete/accrete/fit"
+	"github.com/accrete/accrete/fit/history"
+	"github.com/accrete/accrete/forecast"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/structure"
+	"github.com/accrete/accrete/tail"
 )
 
 // Options configures an explanation.
 type Options struct {
-	Seed uint64 // equal seeds give equal results
+	Horizon graph.Span // of the forecast; the zero value is about a quarter of the history
+	Seed    uint64     // equal seeds give equal results
 }
 
-// An Explanation is plain sentences about a network, with the results behind them.
+// An Explanation is plain sentences about a network, with the results behind
+// them. A result is nil where the network is too small for it or lacks times.
 type Explanation struct {
-	Network  *graph.Network   `json:"-"`
-	Findings []string         `json:"findings"`
-	Stats    *structure.Stats `json:"stats"`
-	Fit      *fit.DegreeFit   `json:"fit,omitempty"` // nil if the degrees are too few
-	Rank     Leaders          `json:"rank"`
-	Demo     []Recovered      `json:"demo,omitempty"`
+	Network  *graph.Network
+	Findings []string // the headlines of the topics, and what was set aside in reading
+
+	Shape, Degrees, Growth, Leaders, Future Topic
+
+	Stats     *structure.Stats
+	Ranking   *centrality.Ranking // by PageRank, in-degree or degree, and betweenness
+	Tail      *tail.Result
+	GrowthLaw *fit.DegreeFit
+	Snapshot  *fit.SnapshotFit // only if the history cannot say which mechanisms acted
+
+	Mechanisms *history.Fit
+	Kernel     *history.Kernel
+	Fitness    *history.Fitness
+	Forecast   *forecast.Result
+
+	Truth []Recovered // only from [Demo]
 }
 
-// Leaders is the first nodes by PageRank.
-type Leaders struct {
-	Rows []Leader `json:"rows"`
+// A Topic answers one question.
+type Topic struct {
+	Question  string
+	Headlines []string // enough for a terminal
+	Details   []string // the rest
+	Sure      string   // how far to trust them
 }
 
-// A Leader is a node with its scores. It has InDegree or, if undirected, Degree.
-type Leader struct {
-	Node     string  `json:"node"`
-	PageRank float64 `json:"pagerank"`
-	InDegree float64 `json:"in-degree,omitzero"`
-	Degree   float64 `json:"degree,omitzero"`
-}
+// Effort depends on size alone.
+const (
+	// MostSimulatedEdges is the size above which the choice among models by
+	// simulation, and the check of a history by regrowing, are left to package fit.
+	MostSimulatedEdges = 100_000
+	searchBudget       = 1e9 // nodes and edges that the searches for one measure may visit
+	fewestSources      = 64
+)
 
-const leaders = 5
-
-// Network explains net.
+// Network explains net. With times it measures the mechanisms link by link and
+// forecasts; without, it asks which models could have made the snapshot.
 func Network(ctx context.Context, net *graph.Network, opt Options) (*Explanation, error) {
-	g := net.Graph
-	stats, err := structure.Describe(ctx, g, structure.Options{Only: []string{"degree", "components"}})
-	if err != nil {
-		return nil, err
+	if net.Graph.Nodes() == 0 {
+		return nil, errors.New("the network has no nodes")
 	}
-	ranking, err := centrality.Rank(ctx, g, []string{"pagerank", g.DegreeName(graph.In)}, centrality.Options{})
-	if err != nil {
-		return nil, err
-	}
-	e := &Explanation{Network: net, Stats: stats}
-	for _, u := range ranking.Order[:min(leaders, g.Nodes())] {
-		leader := Leader{Node: g.Label(u), PageRank: ranking.Scores[0].Values[u], Degree: ranking.Scores[1].Values[u]}
-		if g.Directed() {
-			leader.InDegree, leader.Degree = leader.Degree, 0
+	e := &Explanation{Network: net}
+	for _, step := range []func(context.Context, Options) error{e.measure, e.fitDegrees, e.fitHistory, e.fitSnapshot} {
+		if err := step(ctx, opt); err != nil {
+			return nil, err
 		}
-		e.Rank.Rows = append(e.Rank.Rows, leader)
 	}
-	if e.Fit, err = fit.Degrees(ctx, g, opt.Seed); err != nil && !errors.Is(err, fit.ErrTooFew) { // too few degrees is a finding
-		return nil, err
+	e.Shape, e.Degrees, e.Growth, e.Leaders, e.Future = e.shape(), e.degrees(), e.growth(), e.leaders(), e.future()
+	for _, topic := range []Topic{e.Shape, e.Degrees, e.Growth, e.Leaders, e.Future} {
+		e.Findings = append(e.Findings, topic.Headlines...)
 	}
-	e.Findings = e.findings()
+	if aside := e.setAside(); aside != "" {
+		e.Findings = append(e.Findings, aside)
+	}
 	return e, nil
 }
+
+func (e *Explanation) measure(ctx context.Context, opt Options) (err error) {
+	g := e.Network.Graph
+	sources := max(fewestSources, searchBudget/(g.Nodes()+g.Edges()))
+	if sources >= g.Nodes() {
+		sources = 0
+	}
+	if e.Stats, err = structure.Describe(ctx, g, structure.Options{Seed: opt.Seed}); err != nil {
+		return err
+	}
+	e.Ranking, err = centrality.Rank(ctx, g, []string{"pagerank", g.DegreeName(graph.In), "betweenness"}, centrality.Options{Samples: sources, Seed: opt.Seed})
+	return err
+}
+
+func (e *Explanation) fitDegrees(ctx context.Context, opt Options) (err error) {
+	g := e.Network.Graph
+	if e.Tail, err = tail.Degrees(ctx, g, graph.In, tail.Options{Seed: opt.Seed}); err != nil && !errors.Is(err, tail.ErrTooFew) {
+		return err
+	}
+	if e.GrowthLaw, err = fit.Degrees(ctx, g, opt.Seed); err != nil && !errors.Is(err, fit.ErrTooFew) {
+		return err
+	}
+	return nil
+}
+
+func (e *Explanation) fitHistory(ctx context.Context, opt Options) error {
+	net := e.Network
+	if net.History == nil || len(net.History.Events()) == 0 {
+		return nil
+	}
+	analysis, err := history.New(net, history.Options{Seed: opt.Seed})
+	if err != nil {
+		return err
+	}
+	if e.Kernel, err = analysis.Kernel(ctx); err != nil {
+		return err
+	}
+	if e.Fitness, err = analysis.Fitness(ctx); err != nil {
+		return err
+	}
+	compare := analysis.Fit
+	if e.isLarge() {
+		compare = analysis.Mechanisms
+	}
+	if e.Mechanisms, err = compare(ctx); err != nil {
+		return err
+	}
+	e.Forecast, err = forecast.Links(ctx, net, forecast.Options{Horizon: opt.Horizon, Seed: opt.Seed})
+	return err
+}
+
+func (e *Explanation) fitSnapshot(ctx context.Context, opt Options) (err error) {
+	if e.Mechanisms != nil && e.Mechanisms.Reason == "" {
+		return nil
+	}
+	e.Snapshot, err = fit.Snapshot(ctx, e.Network.Graph, fit.SnapshotOptions{DegreesOnly: e.isLarge(), Seed: opt.Seed})
+	if errors.Is(err, fit.ErrTooFew) {
+		return nil
+	}
+	return err
+}
+
+func (e *Explanation) isLarge() bool { return e.Network.Graph.Edges() > MostSimulatedEdges }

@@ -74,6 +74,11 @@ func Join(figures ...*Figure) *Figure {
 	return joined
 }
 
+// Slice returns those of the panels from lo up to hi that f has.
+func (f *Figure) Slice(lo, hi int) *Figure {
+	return &Figure{slices.Clone(f.Panels[min(lo, len(f.Panels)):min(hi, len(f.Panels))])}
+}
+
 // Write writes the figure. A PNG has 300 dots to the inch, or down to 180 if
 // that keeps it under 300 kB.
 func (f *Figure) Write(w io.Writer, format Format) error {

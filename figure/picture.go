@@ -64,7 +64,7 @@ func (p *Picture) draw(c *canvas.Canvas, letter string) {
 	const edge = 12.0
 	x, y := p.bounds()
 	scale := min((width-2*edge)/(x.high-x.low), (bottom-top-edge)/(y.high-y.low))
-	centres, radii := make([]canvas.Point, len(p.Nodes)), p.radii(bottom - top)
+	centres, radii := make([]canvas.Point, len(p.Nodes)), p.radii(bottom-top)
 	for i, node := range p.Nodes {
 		centres[i] = canvas.Point{X: width/2 + scale*(node.X-(x.low+x.high)/2), Y: (top+bottom)/2 - scale*(node.Y-(y.low+y.high)/2)}
 	}

@@ -1,5 +1,3 @@
-"use strict";
-
 /**
  * Returns the part of a widget that the page's template always provides.
  * @template {Element} T
@@ -90,7 +88,7 @@ function setUpNetwork(figure) {
   for (const button of figure.querySelectorAll("button")) {
     button.addEventListener("click", () => zoom(Number(button.dataset.zoom)));
   }
-  nodes.forEach((node, index) => node.addEventListener("pointerenter", () => name(index)));
+  for (const [index, node] of nodes.entries()) node.addEventListener("pointerenter", () => name(index));
   view.addEventListener("pointermove", (event) => {
     if (event.buttons === 1) move(-event.movementX / view.clientWidth, -event.movementY / view.clientHeight);
   });

@@ -1,33 +1,43 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
 
 	"github.com/accrete/accrete/explain"
+	"github.com/accrete/accrete/figure"
 	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/rows"
 	"github.com/accrete/accrete/internal/table"
+	"github.com/accrete/accrete/report"
+	"github.com/accrete/accrete/structure"
 )
 
 func init() { commands = append(commands, explainCommand) }
+
+// The rows that explain gives of each list of nodes, unless --top says otherwise.
+const explainPageTop, explainJSONTop = 5, 20
 
 func explainCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "explain FILE", GroupID: groupStart,
 		Short: "How did this network grow, who matters, who will?",
 		Long: `Runs the analyses that suit a network, and says what they found in plain sentences.
+With times it also measures the mechanisms of growth and forecasts who will rise.
+-o report.html writes the whole account, with figures and tables, as one file.
 
 --demo needs no file: it grows a network, and shows the true parameters beside
 those recovered from it.`,
-		Example: "  accrete explain --demo",
+		Example: "  accrete explain --demo\n  accrete grow friends -n 500 | accrete explain - -o report.html",
 	}
+	var opt explain.Options
 	demo := cmd.Flags().Bool("demo", false, "explain a simulated network")
-	a.analysis(cmd, func(ctx context.Context, net *graph.Network) (result, error) {
-		return explained(explain.Network(ctx, net, explain.Options{Seed: a.seed}))
-	})
-	explainFile := cmd.RunE
+	choiceVar(cmd.Flags(), &opt.Horizon, "horizon", "SPAN", "how far to forecast: 3y, 6mo, 30d, or a number in the unit of the times (default: a quarter of the history)")
+	reading := addReadFlags(cmd)
+	a.addOutputFlags(cmd)
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
 		switch {
 		case *demo && len(args) > 0:
@@ -39,28 +49,72 @@ those recovered from it.`,
 		}
 		return oneFile(cmd, args)
 	}
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if !*demo {
-			return explainFile(cmd, args)
+	find := func(ctx context.Context, args []string) (*explain.Explanation, error) {
+		if opt.Seed = a.seed; *demo {
+			return explain.Demo(ctx, opt)
 		}
+		net, err := a.read(ctx, args[0], reading)
+		if err != nil {
+			return nil, err
+		}
+		return explain.Network(ctx, net, opt)
+	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		return a.produce(cmd.Context(), func(ctx context.Context) (result, error) {
-			return explained(explain.Demo(ctx, explain.Options{Seed: a.seed}))
+			e, err := find(ctx, args)
+			if err != nil {
+				return result{}, err
+			}
+			return result{
+				network: e.Network, fields: explainFields(e, cmp.Or(a.output.top, explainJSONTop)), ownPage: true,
+				text:   func(p *table.Page) { explainPage(p, e, cmp.Or(a.output.top, explainPageTop)) },
+				figure: func() (*figure.Figure, error) { return figure.Explanation(e, a.seed), nil },
+				report: func(origin report.Origin) (*report.Report, error) { return report.Explanation(ctx, e, origin) },
+			}, nil
 		})
 	}
 	return cmd
 }
 
-func explained(e *explain.Explanation, err error) (result, error) {
-	if err != nil {
-		return result{}, err
+// explainFields has a section for each command that ran, with its first rows.
+func explainFields(e *explain.Explanation, top int) table.Object {
+	g, fields := e.Network.Graph, table.Object{{Key: "findings", Value: e.Findings}}
+	section := func(command string, result any, rows *table.Table) {
+		object := table.Tree(result)
+		if rows != nil {
+			object = append(object, table.Member{Key: "rows", Value: rows})
+		}
+		fields = append(fields, table.Member{Key: command, Value: object})
 	}
-	return result{network: e.Network, fields: e, ownPage: true, text: func(p *table.Page) {
-		for _, finding := range e.Findings {
-			p.Item(finding)
-		}
-		if e.Demo != nil {
-			p.Table(table.Of(e.Demo))
-		}
-		p.Table(table.Of(e.Rank.Rows))
-	}}, nil
+	section("stats", statsFields(e.Stats), nil)
+	if e.Tail != nil {
+		section("tail", tailResult{e.Tail, e.GrowthLaw}, nil)
+	}
+	if e.Snapshot != nil {
+		section("fit", e.Snapshot, nil)
+	} else if e.Mechanisms != nil {
+		section("fit", e.Mechanisms, nil)
+	}
+	section("rank", rankFields(e.Ranking, nil), rows.Ranking(g, e.Ranking).Top(top))
+	if e.Kernel != nil {
+		section("kernel", e.Kernel, table.Of(e.Kernel.Rows))
+		section("fitness", e.Fitness, rows.Fitness(e.Fitness).Top(top))
+		section("forecast", e.Forecast, rows.Forecast(g, e.Forecast).Top(top))
+	}
+	if e.Truth != nil {
+		fields = append(fields, table.Member{Key: "demo", Value: e.Truth})
+	}
+	return fields
+}
+
+func explainPage(p *table.Page, e *explain.Explanation, top int) {
+	for _, finding := range e.Findings {
+		p.Item(finding)
+	}
+	g := e.Network.Graph
+	shown := rows.Ranking(g, e.Ranking).Without("betweenness").Top(top)
+	if e.Truth != nil {
+		shown = table.Of(e.Truth)
+	}
+	p.TableBeside(shown, figure.Sketch(structure.DegreeHistogram(g, graph.In), g.DegreeName(graph.In)))
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/accrete/accrete/internal/table"
@@ -25,16 +24,4 @@ func (a *app) withFindings(fields any, findings, remarks []string, rows *table.T
 		}
 		details(p)
 	}}
-}
-
-// withNodes puts a column of names before the others.
-func withNodes(t *table.Table, label func(row int) string) *table.Table {
-	t.Columns = slices.Insert(t.Columns, 0, table.Column{Name: "node", Text: label})
-	return t
-}
-
-// without drops the named columns.
-func without(t *table.Table, names ...string) *table.Table {
-	t.Columns = slices.DeleteFunc(t.Columns, func(c table.Column) bool { return slices.Contains(names, c.Name) })
-	return t
 }

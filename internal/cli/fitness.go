@@ -7,11 +7,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/accrete/accrete/figure"
 	"github.com/accrete/accrete/fit"
 	"github.com/accrete/accrete/fit/history"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/graphio"
 	"github.com/accrete/accrete/internal/fault"
+	"github.com/accrete/accrete/internal/rows"
 	"github.com/accrete/accrete/internal/table"
 	"github.com/accrete/accrete/internal/words"
 )
@@ -98,9 +100,8 @@ func (c *fitnessCall) run(ctx context.Context, files []string) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	rows := withNodes(table.Of(f.Nodes), func(row int) string { return f.Label(f.Nodes[row]) })
-	r := c.withFindings(f, f.Findings(), f.Remarks(), rows, func(p *table.Page) { showFitness(p, f) })
-	r.network = net
+	r := c.withFindings(f, f.Findings(), f.Remarks(), rows.Fitness(f), func(p *table.Page) { showFitness(p, f) })
+	r.network, r.figure = net, func() (*figure.Figure, error) { return figure.Fitness(f), nil }
 	return r, nil
 }
 

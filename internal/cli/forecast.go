@@ -5,8 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/accrete/accrete/figure"
 	"github.com/accrete/accrete/forecast"
 	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/rows"
 	"github.com/accrete/accrete/internal/table"
 	"github.com/accrete/accrete/internal/words"
 )
@@ -34,15 +36,16 @@ Wang, Song and Barabási, and ultimate is the total that they imply in the end.`
 		if err != nil {
 			return result{}, err
 		}
-		rows := withNodes(table.Of(r.Nodes), func(row int) string { return net.Graph.Label(r.Nodes[row].Node) })
-		return a.withFindings(r, r.Findings(), r.Remarks, rows, func(p *table.Page) { showForecast(p, r) }), nil
+		found := a.withFindings(r, r.Findings(), r.Remarks, rows.Forecast(net.Graph, r), func(p *table.Page) { showForecast(p, r) })
+		found.figure = func() (*figure.Figure, error) { return figure.Forecast(net, r), nil }
+		return found, nil
 	})
 }
 
 func showForecast(p *table.Page, r *forecast.Result) {
 	if r.Backtest != nil {
 		p.Heading("Backtest on " + words.Count(r.Backtest.Nodes, "node") + " (weight is each method's part in the forecast)")
-		p.Table(without(table.Of(r.Backtest.Methods), "baseline"))
+		p.Table(table.Of(r.Backtest.Methods).Without("baseline"))
 	}
 	if len(r.Risers) > 0 {
 		p.Heading("Risers among the " + words.Int(r.Leaders) + " forecast to lead")

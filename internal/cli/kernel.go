@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/accrete/accrete/figure"
 	"github.com/accrete/accrete/fit/history"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/table"
@@ -35,6 +36,7 @@ degree: by maximum likelihood, by Newman's method (corrected) and by Jeong's.`,
 			return result{}, err
 		}
 		r := a.withFindings(k, k.Findings(), k.Basis.Remarks, table.Of(k.Rows), func(p *table.Page) { showKernel(p, k) })
+		r.figure = func() (*figure.Figure, error) { return figure.Kernel(k), nil }
 		if format, _ := a.output.chooseFormat(); format == "table" && len(k.Rows) == 0 {
 			r.rows = nil
 		}

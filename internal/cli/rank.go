@@ -13,6 +13,7 @@ import (
 	"github.com/accrete/accrete/figure"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
+	"github.com/accrete/accrete/internal/rows"
 	"github.com/accrete/accrete/internal/table"
 	"github.com/accrete/accrete/internal/words"
 )
@@ -122,7 +123,7 @@ func (f *rankFlags) options(net *graph.Network, seed uint64) (centrality.Options
 }
 
 func (a *app) rankResult(ctx context.Context, g *graph.Graph, ranking *centrality.Ranking) (result, error) {
-	r := result{rows: rankRows(g, ranking)}
+	r := result{rows: rows.Ranking(g, ranking)}
 	format, err := a.output.chooseFormat()
 	if err != nil {
 		return r, err
@@ -138,19 +139,6 @@ func (a *app) rankResult(ctx context.Context, g *graph.Graph, ranking *centralit
 	agreement, err := ranking.Agreement(ctx, cmp.Or(a.output.top, overlapTop))
 	r.fields, r.text = rankFields(ranking, agreement), func(p *table.Page) { rankPage(p, ranking, agreement) }
 	return r, err
-}
-
-func rankRows(g *graph.Graph, ranking *centrality.Ranking) *table.Table {
-	order := ranking.Order
-	rows := &table.Table{Len: len(order), Columns: []table.Column{{Name: "node", Text: func(row int) string { return g.Label(order[row]) }}}}
-	for _, s := range ranking.Scores {
-		column := table.Column{Name: s.Measure, Number: func(row int) float64 { return s.Values[order[row]] }}
-		if s.Names != nil {
-			column.Number, column.Text = nil, func(row int) string { return s.Names[int(s.Values[order[row]])] }
-		}
-		rows.Columns = append(rows.Columns, column)
-	}
-	return rows
 }
 
 func rankFields(ranking *centrality.Ranking, agreement []centrality.Agreement) any {

@@ -5,6 +5,7 @@ package table
 import (
 	"fmt"
 	"reflect"
+	"slices"
 )
 
 // A Column is one field of every row. It has either Text or Number.
@@ -27,6 +28,16 @@ func (t *Table) Top(n int) *Table {
 		return t
 	}
 	return &Table{Len: n, Columns: t.Columns}
+}
+
+// WithNodes returns t with a column of names before the others.
+func (t *Table) WithNodes(label func(row int) string) *Table {
+	return &Table{t.Len, slices.Concat([]Column{{Name: "node", Text: label}}, t.Columns)}
+}
+
+// Without returns t without the named columns.
+func (t *Table) Without(names ...string) *Table {
+	return &Table{t.Len, slices.DeleteFunc(slices.Clone(t.Columns), func(c Column) bool { return slices.Contains(names, c.Name) })}
 }
 
 // Of returns the table of a slice of flat structs, with columns named by their

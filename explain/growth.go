@@ -1,0 +1,106 @@
+package explain
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/words"
+	"github.com/accrete/accrete/tail"
+)
+
+// fewestForLaw is the number of nodes below which nearly any law of degrees passes.
+const fewestForLaw = 200
+
+func (e *Explanation) degrees() Topic {
+	t, name := Topic{Question: "Is it scale-free?"}, e.Network.Graph.DegreeName(graph.In)+"s"
+	if e.Tail == nil {
+		t.Headlines = []string{fmt.Sprintf("Cannot tell whether it is scale-free: it has too few distinct %s.", name)}
+		if e.Network.Graph.Nodes() >= fewestForLaw {
+			t.Headlines[0] = fmt.Sprintf("Not scale-free: its %s take only a few values.", name)
+		}
+		return t
+	}
+	// The verdict's second half is for referees.
+	verdict, plainFit, _ := strings.Cut(e.Tail.Verdict, "; the plain")
+	t.Headlines = []string{strings.TrimSuffix(verdict, ".") + "."}
+	if plainFit != "" {
+		t.Details = []string{"The plain" + plainFit}
+	}
+	t.Details = append(t.Details, e.Tail.Findings()[1:]...)
+	t.Sure = "The verdict is yes only if the data also count against the look-alikes of a power law. Degrees are not independent, so every p-value is approximate."
+	if e.Tail.ScaleFree == tail.CannotTell {
+		t.Sure = "Not sure: these degrees do not settle the question, and a straight line on a log-log plot would not either."
+	}
+	if law := e.law(); law != "" {
+		t.Headlines[0] += " " + law
+	}
+	return t
+}
+
+// law words the exact-likelihood fit of all degrees, unless it has no power-law tail to speak of.
+func (e *Explanation) law() string {
+	const steepest = 6
+	f := e.GrowthLaw
+	if f == nil || e.Network.Graph.Nodes() < fewestForLaw || f.Exponent.Value > steepest || math.IsInf(f.Exponent.High, 1) {
+		return ""
+	}
+	outcome := "fits"
+	if !f.Fits {
+		outcome = "does not fit"
+	}
+	return fmt.Sprintf("The law of simple rich-get-richer growth, at best with exponent %.2f (%.2f to %.2f), %s: it is off by %s where chance allows %s.",
+		f.Exponent.Value, f.Exponent.Low, f.Exponent.High, outcome, words.Percent(f.Distance), words.Percent(f.Tolerance))
+}
+
+func (e *Explanation) growth() Topic {
+	t := Topic{Question: "How did it grow?"}
+	if e.Mechanisms != nil && e.Mechanisms.Reason == "" {
+		e.growthFromHistory(&t)
+		return t
+	}
+	if e.Snapshot == nil {
+		t.Headlines = []string{"Cannot tell how it grew: it has too few nodes or links to test a model on."}
+		return t
+	}
+	findings := e.Snapshot.Findings()
+	headlines := min(3, len(findings))
+	t.Headlines, t.Details = []string{strings.Join(findings[:headlines], " ")}, findings[headlines:]
+	t.Sure = "One snapshot can rule models out, but cannot prove one. Dates on the links or nodes would allow a direct test."
+	if e.Mechanisms != nil {
+		t.Sure = "One snapshot can rule models out, but cannot prove one. The times were no help: " + e.Mechanisms.Reason + "."
+	}
+	if e.isLarge() {
+		t.Headlines[0] += fmt.Sprintf(" Above %s links, the choice among models by simulation is left to accrete fit.", words.Int(MostSimulatedEdges))
+	}
+	return t
+}
+
+func (e *Explanation) growthFromHistory(t *Topic) {
+	mechanisms, kernel := e.Mechanisms.Findings(), e.Kernel.Findings()
+	t.Headlines = []string{mechanisms[0], kernel[0]}
+	t.Details = slices.Concat(kernel[1:], mechanisms[1:], e.Kernel.Basis.Remarks)
+	t.Sure = "A mechanism counts only if it predicts later links that the fit never saw. Intervals hold within the fitted model; the choice of model can matter more."
+	if share := e.Mechanisms.SourcesShare; share < 1 {
+		t.Headlines[0] += fmt.Sprintf(" That scores a random %s of the linking nodes.", words.Percent(share))
+	}
+	if e.isLarge() {
+		t.Sure += fmt.Sprintf(" Above %s links, the check by regrowing the whole network is left to accrete fit.", words.Int(MostSimulatedEdges))
+	}
+}
+
+func (e *Explanation) future() Topic {
+	t := Topic{Question: "Who will matter?"}
+	if e.Forecast == nil {
+		if e.Network.History == nil {
+			t.Headlines = []string{"With dates (a time column, or --node-times FILE) it could also measure fitness and forecast who will rise."}
+		}
+		return t
+	}
+	forecast, fitness := e.Forecast.Findings(), e.Fitness.Findings()
+	t.Headlines, t.Details = forecast[:1], slices.Concat(fitness, e.Forecast.Remarks)
+	t.Sure = strings.Join(forecast[1:], " ")
+	return t
+}

@@ -1,0 +1,139 @@
+package figure
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/accrete/accrete/fit/history"
+	"github.com/accrete/accrete/graph"
+)
+
+// timeAxis is the axis for the times of a history.
+func timeAxis(clock graph.Clock) Axis {
+	return [...]Axis{graph.Steps: {Label: "time"}, graph.Years: {Label: "year", Scale: Years}, graph.Calendar: {Label: "date", Scale: Dates}}[clock]
+}
+
+// Kernel shows the attachment kernel with its error bars and fitted curve, the
+// exponent under each model, and the ageing curve if nodes age.
+func Kernel(k *history.Kernel) *Figure {
+	if k == nil {
+		return Of()
+	}
+	shift, label := 0.0, k.Degree+" k"
+	if len(k.Rows) > 0 && k.Rows[0].K == 0 {
+		shift, label = 1, k.Degree+" + 1"
+	}
+	column := func(point func(history.KernelRow) Point) []Point {
+		return slices.DeleteFunc(pointsOf(k.Rows, func(row history.KernelRow) Point {
+			p := point(row)
+			p.X = math.Sqrt((float64(row.K) + shift) * (float64(row.KMax) + shift))
+			return p
+		}), func(p Point) bool { return p.Y <= 0 })
+	}
+	kernel := &Chart{
+		Title: "Do the rich get richer?", X: Axis{Label: label, Scale: Log}, Y: Axis{Label: "relative chance of a new link", Scale: Log},
+		Series: []Series{
+			{Name: "measured", Points: column(func(r history.KernelRow) Point { return Point{Y: r.Likelihood, Low: r.Low, High: r.High} })},
+			{Name: minus(fmt.Sprintf("fitted, γ = %.2f", k.Gamma)), Kind: Curve, Points: column(func(r history.KernelRow) Point { return Point{Y: r.Fitted} })},
+			{Name: "Newman", Kind: Curve, Points: column(func(r history.KernelRow) Point { return Point{Y: r.Newman} })},
+			{Name: "Jeong", Kind: Curve, Points: column(func(r history.KernelRow) Point { return Point{Y: r.Jeong} })},
+		},
+		Note: "Bars: 95% intervals. Newman's and Jeong's methods ignore fitness and ageing.",
+	}
+	models := &Chart{
+		Title: "The exponent depends on the model", X: Axis{Label: "exponent γ"}, Rules: []Rule{{Value: 0}, {Value: 1}},
+		Series: []Series{{Name: "the best model"}, {Name: "the others"}}, Note: "At 0 links ignore degree; at 1 they follow it in proportion.",
+	}
+	for i, m := range k.Models {
+		series := &models.Series[1]
+		if m.Model == k.Model {
+			series = &models.Series[0]
+		}
+		series.Points, models.Y.Names = append(series.Points, Point{m.Gamma, float64(i), m.GammaLow, m.GammaHigh}), append(models.Y.Names, m.Model)
+	}
+	return Of(kernel, models, ageing(k.Ageing))
+}
+
+func ageing(a *history.Ageing) *Chart {
+	if a == nil || len(a.Curve) == 0 {
+		return nil
+	}
+	const day, year = 24 * 60 * 60, 365.25 * 24 * 60 * 60
+	unit, label := 1.0, "age"
+	switch {
+	case a.Clock == graph.Years:
+		label = "age in years"
+	case a.Clock == graph.Calendar && a.Curve[len(a.Curve)-1].Age > 2*year:
+		unit, label = year, "age in years"
+	case a.Clock == graph.Calendar:
+		unit, label = day, "age in days"
+	}
+	return &Chart{
+		Title: "How appeal changes with age", X: Axis{Label: label}, Y: Axis{Label: "appeal, at equal degree and fitness", Scale: Log},
+		Series: []Series{{Kind: Line, Points: pointsOf(a.Curve, func(l history.AgeLevel) Point { return Point{l.Age / unit, l.Value, l.Low, l.High} })}},
+		Note:   "Band: 95% interval.",
+	}
+}
+
+// Fitness shows the distribution of fitness, the fittest nodes, and any groups compared.
+func Fitness(f *history.Fitness) *Figure {
+	if f == nil {
+		return Of()
+	}
+	density := func(share func(history.DensityBin) float64) []Point {
+		return pointsOf(f.Density, func(b history.DensityBin) Point {
+			return Point{X: math.Sqrt(b.From * b.To), Y: share(b) / math.Log10(b.To/b.From)}
+		})
+	}
+	distribution := &Chart{
+		Title: "The distribution of fitness", X: Axis{Label: "fitness (1 is average)", Scale: Log}, Y: Axis{Label: "share of nodes per decade"},
+		Series: []Series{
+			{Name: "estimated", Kind: Line, Points: density(func(b history.DensityBin) float64 { return b.Share })},
+			{Name: "best family: " + f.Family, Kind: Curve, Points: density(func(b history.DensityBin) float64 { return b.Fitted })},
+		},
+	}
+	fittest := intervals("The fittest nodes", "fitness (1 is average)")
+	for _, node := range f.Nodes[:min(12, len(f.Nodes))] {
+		fittest.addInterval(f.Label(node), node.Fitness, node.Low, node.High)
+	}
+	groups := intervals("Groups compared", "mean fitness")
+	if f.Groups != nil {
+		for _, g := range f.Groups.Groups[:min(25, len(f.Groups.Groups))] {
+			groups.addInterval(g.Group, g.Mean.Value, g.Mean.Low, g.Mean.High)
+		}
+	}
+	return Of(distribution, fittest, groups)
+}
+
+// intervals returns a chart for named estimates around an average of 1.
+func intervals(title, label string) *Chart {
+	return &Chart{Title: title, X: Axis{Label: label}, Rules: []Rule{{Value: 1}}, Series: []Series{{}}, Note: "Bars: 95% intervals."}
+}
+
+func (ch *Chart) addInterval(name string, value, low, high float64) {
+	ch.Series[0].Points = append(ch.Series[0].Points, Point{value, float64(len(ch.Y.Names)), low, high})
+	ch.Y.Names = append(ch.Y.Names, name)
+}
+
+// Mechanisms shows what each mechanism adds to the prediction of later links,
+// and the check by regrowing if it was made.
+func Mechanisms(f *history.Fit) *Figure {
+	if f == nil {
+		return Of()
+	}
+	chart := &Chart{
+		Title: "What each mechanism adds", X: Axis{Label: "gain in the chance of a typical later link", Scale: Percent}, Rules: []Rule{{Value: 0}},
+		Series: []Series{{Name: "supported", Kind: Bars}, {Name: "not supported", Kind: Bars}},
+		Note:   "Given the others, on links held out of the fit. Lines: 95% intervals.",
+	}
+	for i, c := range f.Contributions {
+		series, margin := &chart.Series[1], 1.96*c.StandardError
+		if c.Supported {
+			series = &chart.Series[0]
+		}
+		series.Points = append(series.Points, Point{math.Expm1(c.Gain), float64(i), math.Expm1(c.Gain - margin), math.Expm1(c.Gain + margin)})
+		chart.Y.Names = append(chart.Y.Names, c.Mechanism)
+	}
+	return Join(Of(chart), Check(f.Check, "regrown"))
+}

@@ -1,0 +1,103 @@
+package report
+
+import (
+	"context"
+	"slices"
+
+	"github.com/accrete/accrete/explain"
+	"github.com/accrete/accrete/figure"
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/rows"
+	"github.com/accrete/accrete/internal/table"
+	"github.com/accrete/accrete/structure"
+)
+
+// Explanation lays out an explanation: its findings first, then each topic with
+// its figures and tables, the network's picture and the methods.
+func Explanation(ctx context.Context, e *explain.Explanation, origin Origin) (*Report, error) {
+	net, g := e.Network, e.Network.Graph
+	opt := figure.NetworkOptions{SizeBy: "pagerank", Seed: origin.Seed}
+	if e.Kernel != nil {
+		opt.ColorBy = "time"
+	}
+	picture, err := figure.Network(ctx, net, opt)
+	if err != nil {
+		return nil, err
+	}
+	r := &Report{Origin: origin, lead: e.Findings, methods: methodsOf(e)}
+	add := func(t explain.Topic, f *figure.Figure, tables ...listing) {
+		r.sections = append(r.sections, section{t.Question, slices.Concat(t.Headlines, t.Details), t.Sure, f, tables})
+	}
+	if e.Truth != nil {
+		add(explain.Topic{Question: "Was the truth recovered?"}, nil, listing{"The simulation's parameters beside the estimates and their 95% intervals", table.Of(e.Truth)})
+	}
+	add(e.Shape, figure.Join(picture, figure.Stats(e.Stats)))
+	add(e.Degrees, degreesFigure(e, origin.Seed))
+	add(e.Growth, growthFigure(e))
+	add(e.Leaders, figure.Measures(e.Ranking), listing{"Key nodes", rows.Ranking(g, e.Ranking)})
+	if e.Forecast != nil {
+		add(e.Future, figure.Join(figure.Forecast(net, e.Forecast), fitnessFigure(e)), futureTables(e)...)
+	}
+	return r, nil
+}
+
+func degreesFigure(e *explain.Explanation, seed uint64) *figure.Figure {
+	const fewestInTail = 50
+	g := e.Network.Graph
+	if e.Tail == nil || e.Tail.N < fewestInTail || e.Tail.Max < 10*e.Tail.Sample.Values[0] { // fitted tails would say nothing
+		return figure.Degrees(structure.DegreeHistogram(g, graph.In), g.DegreeName(graph.In))
+	}
+	return figure.Tail(e.Tail, seed, figure.GrowthLaw(e.GrowthLaw)...)
+}
+
+func growthFigure(e *explain.Explanation) *figure.Figure {
+	if e.Snapshot != nil {
+		return figure.Snapshot(e.Snapshot, e.Network.Graph.DegreeName(graph.In)).Slice(0, 4)
+	}
+	return figure.Join(figure.Mechanisms(e.Mechanisms), figure.Kernel(e.Kernel))
+}
+
+func hasFitness(e *explain.Explanation) bool { return e.Fitness != nil && e.Fitness.Verdict == "yes" }
+
+func fitnessFigure(e *explain.Explanation) *figure.Figure {
+	if !hasFitness(e) {
+		return nil
+	}
+	return figure.Fitness(e.Fitness)
+}
+
+func futureTables(e *explain.Explanation) (tables []listing) {
+	f, g := e.Forecast, e.Network.Graph
+	if f.Backtest != nil {
+		totals := rows.Forecast(g, f).Without("lambda", "mu", "sigma", "ultimate")
+		tables = []listing{{"Rising nodes, with 90% intervals", table.Of(f.Risers)}, {"Forecast totals " + f.Horizon + " ahead, with 90% intervals", totals}}
+	}
+	if hasFitness(e) {
+		tables = append(tables, listing{"The fittest nodes, with 95% intervals", rows.Fitness(e.Fitness)})
+	}
+	return tables
+}
+
+func methodsOf(e *explain.Explanation) []method {
+	methods := []method{
+		{"Loops are dropped and repeated links merged. The picture is a spring–electrical layout.", "Hu (2005), The Mathematica Journal 10."},
+		{"PageRank has damping 0.85, and betweenness counts shortest paths, as in NetworkX.", "Brin and Page (1998), Computer Networks and ISDN Systems 30; Brandes (2001), Journal of Mathematical Sociology 25."},
+	}
+	add := func(used bool, text, source string) {
+		if used {
+			methods = append(methods, method{text, source})
+		}
+	}
+	add(e.Tail != nil, "The tail is fitted by maximum likelihood and tested by bootstrap and against rival laws. The verdict rests on how much the widest well-described range bends.",
+		"Clauset, Shalizi and Newman (2009), SIAM Review 51.")
+	add(e.GrowthLaw != nil, "The law of rich-get-richer growth is the exact limit of Price's model, fitted to the degrees by maximum likelihood.",
+		"Price (1976), Journal of the American Society for Information Science 27.")
+	add(e.Snapshot != nil && e.Snapshot.Models[0].Simulation != nil, "Each model is fitted to summaries of degrees and structure by synthetic likelihood, and checked against its own simulated networks.",
+		"Wood (2010), Nature 466.")
+	add(e.Kernel != nil, "The attachment kernel, fitness and ageing are estimated together by maximum likelihood, with fitness integrated out.",
+		"Pham, Sheridan and Shimodaira (2016), Scientific Reports 6.")
+	add(e.Mechanisms != nil, "Mechanisms are fitted to the first 80% of the links and compared on the rest.", "Arnold, Mondragón and Clegg (2021), Scientific Reports 11.")
+	add(e.Forecast != nil, "Forecasts use the method or blend that did best on this network's own past, out of simple rules, regressions and a model of ageing.",
+		"Wang, Song and Barabási (2013), Science 342.")
+	return methods
+}
