@@ -112,7 +112,11 @@ func (s *SnapshotFit) randomShare() []string {
 	if share == nil || share.UniformShare == nil || share.UniformShare.High < 0 {
 		return nil
 	}
-	percent := func(x float64) string { return words.Percent(math.Round(200*max(0, x)) / 200) }
+	decimals := 0
+	if share.UniformShare.High-share.UniformShare.Low < 0.04 {
+		decimals = 1
+	}
+	percent := func(x float64) string { return fmt.Sprintf("%.*f%%", decimals, 100*max(0, x)) }
 	return []string{fmt.Sprintf("If it grew by a mix of preferential and random links, the share made at random is %s in the %s form, and the tail's exponent is %s.",
 		interval(*share.UniformShare, percent), share.Form, words.Number(share.Exponent.Value, 3))}
 }
