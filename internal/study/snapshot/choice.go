@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -88,6 +89,9 @@ func (s *study) choice() {
 	}
 	for _, nodes := range sizes {
 		for _, directed := range []bool{true, false} {
+			if !slices.Contains(strings.Split(s.forms, ","), form(directed)) {
+				continue
+			}
 			b := &bench{study: s}
 			b.confuse(nodes, directed)
 			b.outsiders(nodes, directed)
