@@ -98,6 +98,10 @@ func Waits(s expert.Shape) *Figure {
 			ch.X.Names = append(ch.X.Names, groupName(row.Askers))
 		}
 	}
+	if s.WaitUnit == "hours" && most < 2 {
+		ch.Y.Label = "median wait in minutes"
+		ch.Series[0].Points = pointsOf(ch.Series[0].Points, func(p Point) Point { return Point{p.X, 60 * p.Y, 60 * p.Low, 60 * p.High} })
+	}
 	if least > 0 && most > 20*least {
 		ch.Y.Scale = Log
 	} else {
