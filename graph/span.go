@@ -107,6 +107,9 @@ func (c Clock) Year() float64 { return [...]float64{Steps: 0, Years: 1, Calendar
 
 // FormatSpan writes a length of time for people, such as "2.5 years" or "40 steps".
 func (c Clock) FormatSpan(length float64) string {
+	if math.IsInf(length, 1) {
+		return "for ever"
+	}
 	name := "step"
 	if c != Steps {
 		seconds := length * secondsPerYear / c.Year()

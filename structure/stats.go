@@ -17,6 +17,8 @@ type Options struct {
 	Exact   bool     // never sample distances, nor settle for bounds on the diameter
 	Samples int      // sample distances from this many sources; 0 samples only past the budget
 	Seed    uint64   // equal seeds give equal samples
+
+	History *graph.History // of the graph, for age_correlation; may be nil
 }
 
 // Stats is the shape of a network. A field that was not measured is nil or zero,
@@ -39,6 +41,7 @@ type Stats struct {
 	Reciprocity            *float64       `json:"reciprocity,omitzero"`
 	Assortativity          *float64       `json:"assortativity,omitzero"`
 	DirectedAssortativity  *DirectedKinds `json:"directed_assortativity,omitzero"`
+	AgeCorrelation         *float64       `json:"age_correlation,omitzero"`
 	NeighbourDegree        []NeighbourRow `json:"neighbour_degree,omitzero"`
 	Diameter               *float64       `json:"diameter,omitzero"`
 	MeanDistance           *float64       `json:"mean_distance,omitzero"`
@@ -78,6 +81,7 @@ var groups = []group{
 	{[]string{"reciprocity"}, true, (*survey).reciprocity},
 	{[]string{"assortativity"}, false, (*survey).assortativity},
 	{[]string{"directed_assortativity"}, true, (*survey).directedAssortativity},
+	{[]string{ageKey}, false, (*survey).ageCorrelation},
 	{[]string{"neighbour_degree"}, false, (*survey).neighbourDegree},
 	{[]string{"mean_distance", "effective_diameter", "connected_pairs"}, false, (*survey).distances},
 	{[]string{"diameter"}, false, (*survey).diameter},
@@ -112,7 +116,7 @@ func (o Options) check() error {
 }
 
 func (o Options) wants(key string) bool {
-	return len(o.Only) == 0 || slices.ContainsFunc(o.Only, func(asked string) bool { return topKey(asked) == key })
+	return len(o.Only) == 0 && (key != ageKey || o.History != nil) || slices.ContainsFunc(o.Only, func(asked string) bool { return topKey(asked) == key })
 }
 
 func topKey(path string) string {

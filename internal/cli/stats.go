@@ -34,12 +34,20 @@ network, distances are sampled and carry their error, unless you pass --exact.
 	var (
 		opt        structure.Options
 		replicates int
+		every      graph.Span
 	)
 	cmd.Flags().StringSliceVar(&opt.Only, "only", nil, "measure only these `KEYS`")
 	countVar(cmd.Flags(), &replicates, "null", "", 0, "show each number beside N rewirings that keep every degree")
+	choiceVar(cmd.Flags(), &every, "every", "PERIOD", "follow size and density over time instead: 1y, 6mo, 30d, or a number in the unit of the times")
 	addSamplingFlags(cmd, &opt.Exact, &opt.Samples)
+	for _, other := range []string{"only", "null", "exact", "samples"} {
+		cmd.MarkFlagsMutuallyExclusive("every", other)
+	}
 	return a.analysis(cmd, func(ctx context.Context, net *graph.Network) (result, error) {
-		opt.Seed = a.seed
+		if cmd.Flags().Changed("every") {
+			return statsOverTime(net, every)
+		}
+		opt.Seed, opt.History = a.seed, net.History
 		s, err := structure.Describe(ctx, net.Graph, opt)
 		if err != nil {
 			return result{}, err
@@ -99,6 +107,7 @@ var statsMeanings = map[string]string{
 	"closure":            "of directed two-paths a → b → c have a → c",
 	"reciprocity":        "of links are returned",
 	"assortativity":      "the correlation of degrees across links",
+	"age_correlation":    "the correlation of arrival times across links",
 	"diameter":           "the longest finite distance",
 	"mean_distance":      "over connected pairs",
 	"effective_diameter": "90% of connected pairs are this near",
