@@ -46,16 +46,17 @@ func New(net *graph.Network, opt Options) (*Analysis, error) {
 // Limits on what one fit takes in. Past the upper ones it scores the links to a random share of the nodes.
 const (
 	fewestChoices = 50
-	mostChoices   = 750_000
-	mostTargets   = 150_000
+	mostChoices   = 520_000
+	mostTargets   = 105_000
 )
 
 // A family is the models of every form on the same choices.
 type family struct {
 	*spell.Sample
-	share  float64
-	scored []bool
-	models map[spell.Form]*spell.Model
+	share              float64
+	scored             []bool
+	models             map[spell.Form]*spell.Model
+	refined, sharpened map[*spell.Model]*spell.Model
 }
 
 func newFamily(tl *spell.Timeline, steps int, scored []bool, seed uint64) *family {
@@ -65,7 +66,7 @@ func newFamily(tl *spell.Timeline, steps int, scored []bool, seed uint64) *famil
 	}
 	share := min(1, mostChoices/float64(choices+1), mostTargets/float64(tl.Nodes()+1))
 	scope := spell.Scope{Steps: steps, Scored: scored, Share: share, Seed: seed}
-	return &family{spell.NewSample(tl, scope), share, scored, map[spell.Form]*spell.Model{}}
+	return &family{spell.NewSample(tl, scope), share, scored, map[spell.Form]*spell.Model{}, map[*spell.Model]*spell.Model{}, map[*spell.Model]*spell.Model{}}
 }
 
 func countTrue(flags []bool) (n int) {
@@ -79,25 +80,64 @@ func countTrue(flags []bool) (n int) {
 
 func (f *family) tooSmall() bool { return f.Choices() < fewestChoices }
 
-// best returns the form with the highest score, fitting those that are new.
-func (f *family) best(ctx context.Context, forms []spell.Form) (*spell.Model, error) {
-	missing := slices.DeleteFunc(slices.Clone(forms), func(form spell.Form) bool { return f.models[form] != nil })
-	slices.Reverse(missing) // the slowest first
-	fitted := make([]*spell.Model, len(missing))
-	task := parallel.Begin(ctx, "fitting the choice of targets", int64(len(missing)))
+// ranked returns the models of the forms by falling score, fitting those that are new.
+func (f *family) ranked(ctx context.Context, forms []spell.Form) ([]*spell.Model, error) {
+	models := make([]*spell.Model, len(forms))
+	task := parallel.Begin(ctx, "fitting the choice of targets", int64(len(forms)))
 	defer task.End()
-	err := parallel.For(ctx, len(missing), func(_, i int) (err error) {
+	err := parallel.For(ctx, len(forms), func(_, i int) (err error) {
 		defer task.Add(1)
-		fitted[i], err = f.Fit(ctx, missing[i])
+		i = len(forms) - 1 - i // the slowest first
+		if models[i] = f.models[forms[i]]; models[i] == nil {
+			models[i], err = f.Fit(ctx, forms[i])
+		}
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	for _, m := range fitted {
+	for _, m := range models {
 		f.models[m.Form] = m
 	}
-	return f.models[slices.MaxFunc(forms, func(a, b spell.Form) int { return cmp.Compare(f.models[a].Score(), f.models[b].Score()) })], nil
+	slices.SortStableFunc(models, func(a, b *spell.Model) int { return cmp.Compare(b.Score(), a.Score()) })
+	return models, nil
+}
+
+// best returns the model with the highest score. Refining is slow, so it is left
+// out for a model that could not win even by gaining twice what the leader did.
+func (f *family) best(ctx context.Context, forms []spell.Form) (*spell.Model, error) {
+	models, err := f.ranked(ctx, forms)
+	if err != nil {
+		return nil, err
+	}
+	best, hope := models[0], 0.0
+	for _, m := range models {
+		if m.Score()+hope < best.Score() {
+			break
+		}
+		if f.refined[m] == nil {
+			if f.refined[m], err = m.Refine(ctx); err != nil {
+				delete(f.refined, m)
+				return nil, err
+			}
+		}
+		if hope = max(hope, 2*(f.refined[m].Score()-m.Score())); f.refined[m].Score() > best.Score() {
+			best = f.refined[m]
+		}
+	}
+	return best, nil
+}
+
+// headline returns the best model, and its sharper fit from which the kernel and fitnesses are read.
+func (f *family) headline(ctx context.Context, forms []spell.Form) (best, sharp *spell.Model, err error) {
+	if best, err = f.best(ctx, forms); err != nil {
+		return nil, nil, err
+	}
+	if sharp = f.sharpened[best]; sharp == nil {
+		sharp, err = f.Sharpen(ctx, best)
+		f.sharpened[best] = sharp
+	}
+	return best, sharp, err
 }
 
 // Mechanisms that may act, as a set.

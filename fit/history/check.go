@@ -13,7 +13,8 @@ import (
 
 // Fit is [Analysis.Mechanisms] with a check that can answer "none of these": it
 // grows twins from the winner, and asks whether the network looks like one of
-// them. Past 400,000 links only the start of the history is regrown.
+// them. Past 400,000 links only the start of the history is regrown. If the check
+// fails, the twin is tuned to the observed degrees.
 func (a *Analysis) Fit(ctx context.Context) (*Fit, error) {
 	const runs, mostLinks = 99, 400_000
 	f, err := a.Mechanisms(ctx)
@@ -45,8 +46,14 @@ func (a *Analysis) Fit(ctx context.Context) (*Fit, error) {
 	}
 	if f.Misses = f.Check.Misses(); f.Check.Passed {
 		f.Plausible = []string{f.Nearest}
+		return f, nil
 	}
-	return f, nil
+	by, err := (&tuner{twin, degreeCDF(observed.Degrees(graph.In)), a.seed}).tune(ctx)
+	if by != (tuning{}) {
+		*f.Twin = by.apply(*f.Twin)
+		f.Twin.Tuned = true
+	}
+	return f, err
 }
 
 // graphAfter returns the graph of the first steps, without what the timeline set aside.

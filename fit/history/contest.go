@@ -11,6 +11,7 @@ import (
 const (
 	trainingShare   = 0.8
 	mostTraining    = 20_000 // links, for the shares of the walks
+	mostHeldOut     = 40_000
 	fewestHeldOut   = 50
 	noticeableShare = 0.03 // of links by a walk, below which it is no candidate
 )
@@ -54,7 +55,7 @@ func newContest(ctx context.Context, tl *spell.Timeline, seed uint64) (*contest,
 	cut := tl.Cut(trainingShare)
 	c := &contest{
 		tl: tl, cut: cut, turns: turns, everyLink: newFamily(tl, cut, nil, seed),
-		training: turns.Between(0, cut, mostTraining), heldOut: turns.Between(cut, tl.Steps(), math.MaxInt), whole: turns.Between(0, tl.Steps(), math.MaxInt),
+		training: turns.Between(0, cut, mostTraining), heldOut: turns.Between(cut, tl.Steps(), mostHeldOut), whole: turns.Between(0, tl.Steps(), math.MaxInt),
 		weights: map[*spell.Model]choice.Weights{}, entries: map[mechanisms]*entry{}, gains: map[[2]mechanisms]gain{},
 	}
 	if c.everyLink.tooSmall() || min(c.training.Links, c.heldOut.Links) < fewestHeldOut {
@@ -65,16 +66,16 @@ func newContest(ctx context.Context, tl *spell.Timeline, seed uint64) (*contest,
 
 // separateWalks fits the shares of the walks and the weights of the other links in turn.
 func (c *contest) separateWalks(ctx context.Context, seed uint64) error {
-	const rounds = 3
+	const rounds = 2
 	c.unwalked = c.everyLink
 	// At first a uniform share makes up for weights that were fitted to walks too.
 	shares := choice.Shares{Walks: [2]float64{0.2, 0.2}, Uniform: 0.1}
 	for round := 0; ; round++ {
-		m, err := c.unwalked.best(ctx, formsOf(fourModels...))
+		models, err := c.unwalked.ranked(ctx, formsOf(fourModels...))
 		if err != nil {
 			return err
 		}
-		weights, err := c.weigh(ctx, m, c.unwalked)
+		weights, err := c.weigh(ctx, models[0], c.unwalked)
 		if err != nil {
 			return err
 		}

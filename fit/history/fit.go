@@ -1,11 +1,9 @@
 package history
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/accrete/accrete/fit"
@@ -26,12 +24,12 @@ type Fit struct {
 	Misses    []fit.Comparison `json:"misses"`
 
 	Contributions []Contribution `json:"contributions"`
-	Models        []ModelScore   `json:"models"` // the winner, its neighbours and uniform choice
+	Models        []ModelScore   `json:"models"` // from uniform choice to the winner, a mechanism at a time
 	Parameters    *Parameters    `json:"parameters,omitempty"`
 
 	HeldOut      int     `json:"held_out"` // links
 	HeldOutFrom  string  `json:"held_out_from"`
-	SourcesShare float64 `json:"sources_share"` // of the turns of linking nodes that were scored
+	SourcesShare float64 `json:"sources_share"` // of the later links that were scored
 
 	Check        *fit.Check `json:"check,omitempty"`
 	CheckedUntil string     `json:"checked_until,omitempty"` // if only the start of the history was regrown
@@ -41,21 +39,25 @@ type Fit struct {
 	tl *spell.Timeline
 }
 
-// A Contribution is what one mechanism adds to the other supported ones, in nats per held-out link.
+// A Contribution is what one mechanism adds, in nats per held-out link, with standard errors.
 type Contribution struct {
-	Mechanism     string  `json:"mechanism"`
-	Supported     bool    `json:"supported"`
+	Mechanism string `json:"mechanism"`
+	Supported bool   `json:"supported"`
+
+	// Gain is what it adds to all other supported mechanisms, which decides its support.
 	Gain          float64 `json:"gain"`
 	StandardError float64 `json:"standard_error"`
+
+	// Step is what it adds to the supported ones listed before it, if it is one.
+	Step      float64 `json:"step"`
+	StepError float64 `json:"step_error"`
 }
 
 // A ModelScore is how far a set of mechanisms beats uniform choice, in nats per held-out link.
 type ModelScore struct {
-	Model string  `json:"model"`
-	Gain  float64 `json:"gain"`
-	// Behind is its distance from the winner, with the standard error of that.
-	Behind        float64 `json:"behind"`
-	StandardError float64 `json:"standard_error"`
+	Model         string  `json:"model"`
+	Gain          float64 `json:"gain"`
+	StandardError float64 `json:"standard_error"` // of the gain over the model before it
 }
 
 // Parameters are those of the supported mechanisms, with 95% intervals. Beside
@@ -89,8 +91,9 @@ func (a *Analysis) Mechanisms(ctx context.Context) (*Fit, error) {
 		return f, nil
 	}
 	f.HeldOut, f.HeldOutFrom, f.SourcesShare = c.heldOut.Links, a.net.History.Clock().Format(f.tl.Times[c.cut]), c.turns.Share
+	f.SourcesShare *= float64(c.heldOut.Links) / float64(c.turns.Between(c.cut, f.tl.Steps(), math.MaxInt).Links)
 	if f.SourcesShare < 1 {
-		f.Basis.Remarks = append(f.Basis.Remarks, fmt.Sprintf("Mechanisms were compared on the links of a random %s of the linking nodes.", words.Percent(f.SourcesShare)))
+		f.Basis.Remarks = append(f.Basis.Remarks, fmt.Sprintf("Mechanisms were tested on a random %s of the later links, sampled by linking node.", words.Percent(f.SourcesShare)))
 	}
 	if c.turns.TooTied > 0 {
 		f.Basis.Remarks = append(f.Basis.Remarks, fmt.Sprintf("The comparison leaves out %s from nodes that made over %d at one time.", words.Count(c.turns.TooTied, "link"), choice.MostTied))
@@ -107,27 +110,26 @@ func (a *Analysis) Mechanisms(ctx context.Context) (*Fit, error) {
 }
 
 func (f *Fit) score(ctx context.Context, c *contest, winner mechanisms) error {
-	overall, err := c.gain(ctx, winner, 0)
-	if err != nil {
-		return err
-	}
-	f.Models = []ModelScore{{Model: winner.String(), Gain: overall.value}}
-	for i, name := range mechanismNames {
-		mechanism := mechanisms(1 << i)
+	var (
+		before mechanisms
+		total  float64
+	)
+	f.Models = []ModelScore{{Model: before.String()}}
+	// Ageing comes before fitness, which would otherwise stand in for it.
+	for _, mechanism := range []mechanisms{degree, ageing, fitness, friends, copying} {
 		g, err := c.gain(ctx, winner|mechanism, winner&^mechanism)
 		if err != nil {
 			return err
 		}
-		f.Contributions = append(f.Contributions, Contribution{name, winner.has(mechanism), g.value, g.standardError})
-		if !winner.has(mechanism) {
-			g.value = -g.value
+		var step gain
+		if winner.has(mechanism) {
+			if step, err = c.gain(ctx, before|mechanism, before); err != nil {
+				return err
+			}
+			before, total = before|mechanism, total+step.value
+			f.Models = append(f.Models, ModelScore{before.String(), total, step.standardError})
 		}
-		if other := winner ^ mechanism; other != 0 {
-			f.Models = append(f.Models, ModelScore{other.String(), overall.value - g.value, g.value, g.standardError})
-		}
-	}
-	if winner != 0 {
-		f.Models = append(f.Models, ModelScore{mechanisms(0).String(), 0, overall.value, overall.standardError})
+		f.Contributions = append(f.Contributions, Contribution{mechanism.String(), winner.has(mechanism), g.value, g.standardError, step.value, step.standardError})
 	}
 	return nil
 }
@@ -138,7 +140,7 @@ func (a *Analysis) parameters(ctx context.Context, f *Fit, c *contest, winner me
 	if scored := c.familyOf(winner).scored; scored != nil || f.tl != a.tl {
 		whole = newFamily(f.tl, f.tl.Steps(), scored, a.seed)
 	}
-	m, err := whole.best(ctx, winner.forms())
+	coarse, m, err := whole.headline(ctx, winner.forms())
 	if err != nil {
 		return err
 	}
@@ -150,7 +152,7 @@ func (a *Analysis) parameters(ctx context.Context, f *Fit, c *contest, winner me
 		}
 		p.Gamma, p.Offset = &bounds[0], &bounds[1]
 	}
-	if p.FitnessVariance, p.Ageing, err = a.factors(ctx, m); err != nil {
+	if p.FitnessVariance, p.Ageing, err = a.factors(ctx, coarse); err != nil {
 		return err
 	}
 	share := func(mechanism mechanisms) *fit.Estimate {
@@ -194,11 +196,11 @@ func nearest(winner mechanisms, p *Parameters, directed bool) string {
 }
 
 var mechanismPhrases = map[string]string{
-	"degree":  "the target's degree",
-	"fitness": "lasting differences in appeal (fitness)",
-	"ageing":  "the target's age",
-	"friends": "being a friend of a friend",
-	"copying": "copying from nodes with targets in common",
+	"degree":  "degree",
+	"fitness": "fitness",
+	"ageing":  "age",
+	"friends": "friends of friends",
+	"copying": "copying",
 }
 
 // Findings says in plain sentences why links went where they went.
@@ -208,12 +210,12 @@ func (f *Fit) Findings() []string {
 	}
 	const slightGain, enoughToRuleOut = 0.005, 1000
 	var supported, absent, unsettled []string
-	ranked := slices.Clone(f.Contributions)
-	slices.SortStableFunc(ranked, func(a, b Contribution) int { return cmp.Compare(b.Gain, a.Gain) })
-	for _, c := range ranked {
-		switch {
+	for _, c := range f.Contributions {
+		switch factor := math.Exp(c.Step); {
+		case c.Supported && len(supported) == 0:
+			supported = append(supported, fmt.Sprintf("allowing for %s makes a typical link %s times as likely as uniform choice does", mechanismPhrases[c.Mechanism], factorOf(factor)))
 		case c.Supported:
-			supported = append(supported, fmt.Sprintf("%s (×%.2f)", mechanismPhrases[c.Mechanism], math.Exp(c.Gain)))
+			supported = append(supported, fmt.Sprintf("%s a further %s times", mechanismPhrases[c.Mechanism], factorOf(factor)))
 		case c.Gain+2*c.StandardError > slightGain || f.HeldOut < enoughToRuleOut:
 			unsettled = append(unsettled, c.Mechanism)
 		default:
@@ -223,7 +225,7 @@ func (f *Fit) Findings() []string {
 	tested := fmt.Sprintf("Tested on %s from %s on, ", words.Count(f.HeldOut, "link"), f.HeldOutFrom)
 	findings := []string{tested + "no mechanism clearly predicts targets better than uniform choice."}
 	if len(supported) > 0 {
-		findings[0] = fmt.Sprintf("%stargets are predicted by %s; each factor is how much likelier that mechanism makes a typical link, given the others.", tested, words.List(supported, "and"))
+		findings[0] = fmt.Sprintf("%sthe data support %s: %s.", tested, words.List(f.Mechanisms, "and"), words.List(supported, "and"))
 	}
 	var rest []string
 	if len(absent) > 0 {
@@ -251,8 +253,20 @@ func (p *Parameters) findings() (findings []string) {
 	if len(walks) > 0 {
 		findings = append(findings, "Where there is the chance, "+words.List(walks, "and")+"; shared interests would look the same.")
 	}
-	if p.Gamma != nil && p.Gamma.Value < 0 {
-		findings = append(findings, "Degree counts against a node: at equal fitness and age, the poorer gain more.")
+	switch {
+	case p.Gamma == nil || p.Gamma.Value > 0:
+	case len(walks) > 0:
+		findings = append(findings, "Those routes lead to well-linked nodes by themselves; the remaining links favour nodes of low degree.")
+	default:
+		findings = append(findings, "Degree counts against a node: other things being equal, the poorer gain more.")
 	}
 	return findings
+}
+
+// factorOf keeps a factor close to 1 from being rounded to it.
+func factorOf(x float64) string {
+	if x < 1.05 {
+		return fmt.Sprintf("%.3f", x)
+	}
+	return words.Number(x, 3)
 }

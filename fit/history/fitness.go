@@ -92,11 +92,11 @@ func (a *Analysis) Fitness(ctx context.Context) (*Fitness, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, err := a.whole.best(ctx, formsOf(degree|fitness, degree|fitness|ageing))
+	coarse, m, err := a.whole.headline(ctx, formsOf(degree|fitness, degree|fitness|ageing))
 	if err != nil {
 		return nil, err
 	}
-	variance, err := intervals(ctx, wantedInterval{m, spell.Variance})
+	variance, err := intervals(ctx, wantedInterval{coarse, spell.Variance})
 	if err != nil {
 		return nil, err
 	}

@@ -259,7 +259,7 @@ func TestRegrowingPassesTheTruthAndRejectsCommunities(t *testing.T) {
 }
 
 func TestAStoredFitOfVersion1StillGrowsItsTwin(t *testing.T) {
-	twin := must(ReadTwin(bytes.NewReader(must(os.ReadFile("testdata/fit-v1.json")))))
+	twin := must(ReadTwin(t.Context(), bytes.NewReader(must(os.ReadFile("testdata/fit-v1.json")))))
 	m, opt := twin.Model()
 	if opt.Nodes != 100 || !opt.Directed || m.Gamma != 0.8 || m.Offset != 1.5 || m.HalfLife != 4 || m.Closure != 0.2 || m.Copy != 0.1 {
 		t.Errorf("read %+v and %+v", m, opt)
@@ -277,7 +277,7 @@ func TestAStoredFitOfVersion1StillGrowsItsTwin(t *testing.T) {
 	if err := json.NewEncoder(&again).Encode(map[string]any{"twin": twin}); err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff(twin, must(ReadTwin(&again))); diff != "" {
+	if diff := cmp.Diff(twin, must(ReadTwin(t.Context(), &again))); diff != "" {
 		t.Error(diff)
 	}
 	for text, want := range map[string]string{
@@ -286,7 +286,7 @@ func TestAStoredFitOfVersion1StillGrowsItsTwin(t *testing.T) {
 		`{"nearest": "price"}`:                     "no twin",
 		`source,target`:                            "not the JSON",
 	} {
-		if _, err := ReadTwin(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := ReadTwin(t.Context(), strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v, want an error with %q", text, err, want)
 		}
 	}

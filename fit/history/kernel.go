@@ -81,7 +81,7 @@ func (a *Analysis) Kernel(ctx context.Context) (*Kernel, error) {
 		k.Notes = map[string]string{"gamma": k.Basis.tooFew()}
 		return k, nil
 	}
-	best, err := a.whole.best(ctx, formsOf(fourModels...))
+	coarse, best, err := a.whole.headline(ctx, formsOf(fourModels...))
 	if err != nil {
 		return nil, err
 	}
@@ -90,6 +90,9 @@ func (a *Analysis) Kernel(ctx context.Context) (*Kernel, error) {
 		m, err := a.whole.best(ctx, set.forms())
 		if err != nil {
 			return nil, err
+		}
+		if set == mechanismsOf(best.Form) {
+			m = best
 		}
 		wanted = append(wanted, wantedInterval{m, spell.Gamma})
 	}
@@ -108,7 +111,7 @@ func (a *Analysis) Kernel(ctx context.Context) (*Kernel, error) {
 	}
 	k.Model = mechanismsOf(best.Form).String()
 	k.Gamma, k.GammaLow, k.GammaHigh, k.Offset, k.OffsetLow, k.OffsetHigh = gamma.Value, gamma.Low, gamma.High, offset.Value, offset.Low, offset.High
-	if k.FitnessVariance, k.Ageing, err = a.factors(ctx, best); err != nil {
+	if k.FitnessVariance, k.Ageing, err = a.factors(ctx, coarse); err != nil {
 		return nil, err
 	}
 	k.Rows, k.Methods, err = binnedKernel(ctx, a.tl, best)

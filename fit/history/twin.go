@@ -1,6 +1,7 @@
 package history
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"strings"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -28,6 +30,10 @@ type Twin struct {
 	Version  int         `json:"version"`
 	Directed bool        `json:"directed"`
 	Clock    graph.Clock `json:"clock"`
+
+	// Tuned says that the exponent, the offset and the walks were moved from their
+	// estimates, to bring the degrees of the twin closer to the original's.
+	Tuned bool `json:"tuned"`
 
 	// The parameters of [model.Mixed]. Each is 0 if its mechanism plays no part.
 	Gamma    float64      `json:"gamma"`
@@ -67,7 +73,7 @@ func (t *Twin) Model() (*model.Mixed, model.Options) {
 }
 
 // ReadTwin reads the twin out of the JSON of a [Fit].
-func ReadTwin(r io.Reader) (*Twin, error) {
+func ReadTwin(ctx context.Context, r io.Reader) (*Twin, error) {
 	const remedy = "make one with accrete fit FILE -o FIT.json, from a network with times"
 	var stored struct{ Twin json.RawMessage }
 	if err := json.NewDecoder(r).Decode(&stored); err != nil {
@@ -90,11 +96,16 @@ func ReadTwin(r io.Reader) (*Twin, error) {
 			return nil, errors.New("its twin is damaged: the distribution of fitness is out of range")
 		}
 	}
+	m, opt := twin.Model()
+	opt.Nodes = 1 // whether the size can be grown is for the caller to find
+	if _, err := model.Prepare(ctx, m, opt); err != nil {
+		return nil, fmt.Errorf("its twin is damaged: %s", strings.ReplaceAll(err.Error(), "--", ""))
+	}
 	return twin, nil
 }
 
 func newTwin(tl *spell.Timeline, clock graph.Clock, m *spell.Model, shares choice.Shares) *Twin {
-	const mostGamma = 10 // that the model takes
+	const mostGamma = 8 // within what the model takes, even once tuned
 	t := &Twin{
 		Version: TwinVersion, Directed: tl.Directed, Clock: clock, Course: course(tl, tl.Steps()),
 		Gamma: min(max(m.Gamma, -mostGamma), mostGamma), Offset: m.Offset, Closure: shares.Walks[choice.Friend], Copy: shares.Walks[choice.Copy],

@@ -26,12 +26,15 @@ func fitCommand(a *app) *cobra.Command {
 		Short: "Which mechanism grew it?",
 		Long: `Fits the exact degree law of each growth model, and then grows networks of the same
 size from each to see which could have made this one. The answer may be none of them:
-it then names the nearest, what that misses and by how much.`,
+it then names the nearest, what that misses and by how much.
+
+With times it does better: it tests degree, fitness, ageing, friends and copying link
+by link on the later links. Its JSON then holds a twin for grow --like.`,
 		Example: "  accrete grow copying -n 2000 | accrete fit -",
 	}
 	var direction graph.Direction
 	flags := cmd.Flags()
-	flags.Bool("snapshot", false, "use the final network alone, even if it has times")
+	snapshot := flags.Bool("snapshot", false, "use the final network alone, even if it has times")
 	degreesOnly := flags.Bool("degrees-only", false, "fit only the degree laws of the snapshot, which is quick at any size")
 	choiceVar(flags, &direction, "direction", "SIDE", "the degree that growth is to explain: in, out, or all to ignore direction")
 	return a.analysis(cmd, func(ctx context.Context, net *graph.Network) (result, error) {
@@ -39,6 +42,9 @@ it then names the nearest, what that misses and by how much.`,
 			if err := net.Graph.NeedDirection(direction.String() + "-degree"); err != nil {
 				return result{}, err
 			}
+		}
+		if net.History != nil && !*snapshot && !*degreesOnly {
+			return a.fitHistory(ctx, net, direction)
 		}
 		return a.fitSnapshot(ctx, net.Graph, direction, fit.SnapshotOptions{DegreesOnly: *degreesOnly, Seed: a.seed})
 	})
@@ -108,15 +114,18 @@ func showSimulated(p *table.Page, s *fit.SnapshotFit) {
 		{Name: "gap", Text: func(i int) string { return fmt.Sprintf("%4.1f", models[i].Simulation.Gap) }},
 		{Name: "parameters", Text: func(i int) string { return showParameters(models[i].Simulation.Parameters, models[i].Plausible) }},
 	}})
-	comparisons := models[0].Simulation.Comparisons
+	showComparisons(p, "The network beside the nearest model, "+s.Nearest, models[0].Simulation.Comparisons, s.Misses)
+}
+
+func showComparisons(p *table.Page, title string, comparisons, misses []fit.Comparison) {
 	show := func(x float64) string { return words.Number(math.Round(1e5*x)/1e5, 3) }
-	p.Heading("The network beside the nearest model, " + s.Nearest)
+	p.Heading(title)
 	p.Table(&table.Table{Len: len(comparisons), Columns: []table.Column{
 		{Name: "measure", Text: func(i int) string { return spaced(comparisons[i].Name) }},
 		{Name: "observed", Text: func(i int) string { return show(comparisons[i].Observed) }},
 		{Name: "model, 95% range", Text: func(i int) string { return show(comparisons[i].Low) + " to " + show(comparisons[i].High) }},
 		{Name: "", Text: func(i int) string {
-			if slices.Contains(s.Misses, comparisons[i]) {
+			if slices.Contains(misses, comparisons[i]) {
 				return "missed"
 			}
 			return ""

@@ -26,7 +26,10 @@ func growCommand(a *app) *cobra.Command {
 		Use: "grow MODEL", GroupID: groupModels,
 		Short: "Make a network",
 		Long: `Grows a network and writes its edge list as it goes, with ids from 0 in order of
-birth. The lines at the top record the command that makes the same file again.`,
+birth. The lines at the top record the command that makes the same file again.
+
+With --like in place of a model, it grows a synthetic twin of any size from the JSON
+that fit gives for a network with times.`,
 		Example: "  accrete grow price -n 1e4 --links 3 --offset 1.5 -o price.txt",
 	}
 	addModelCommands(cmd, func(cmd *cobra.Command, flags *modelFlags) {
@@ -40,6 +43,7 @@ birth. The lines at the top record the command that makes the same file again.`,
 		}
 		a.splitGrowth(cmd, flags, output)
 	})
+	a.addLikeFlags(cmd)
 	return cmd
 }
 
@@ -47,6 +51,9 @@ birth. The lines at the top record the command that makes the same file again.`,
 type growFlags struct {
 	times     bool
 	nodeTable string
+
+	like  string // the fit whose twin is grown
+	clock graph.Clock
 }
 
 func (a *app) addGrowFlags(cmd *cobra.Command) *growFlags {
@@ -74,7 +81,7 @@ func (a *app) grow(cmd *cobra.Command, m model.Model, opt model.Options, flags *
 		a.remark(sentence)
 	}
 	header := graphio.EdgeHeader{
-		Command:  growCall(m.Declare(), opt, plan.Size, startArgs),
+		Command: flags.call(m.Declare(), opt, plan.Size, startArgs), Clock: flags.clock,
 		Directed: plan.Directed, Nodes: plan.Nodes, Labels: plan.Labels(), Timed: opt.Times, Removals: plan.Removals,
 	}
 	if flags.nodeTable == "" {

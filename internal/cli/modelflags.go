@@ -28,13 +28,18 @@ type modelFlags struct {
 
 // addModelCommands gives parent a subcommand for each model, which finish completes.
 func addModelCommands(parent *cobra.Command, finish func(*cobra.Command, *modelFlags)) {
-	parent.FParseErrWhitelist.UnknownFlags = true // so that a misspelt model is blamed, and not its flags
 	parent.Args = func(_ *cobra.Command, args []string) (err error) {
 		if len(args) > 0 {
 			_, err = model.New(args[0])
 		}
 		return err
 	}
+	parent.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if cmd == parent { // blame a misspelt model, and not its flags
+			return cmp.Or(parent.Args(cmd, cmd.Flags().Args()), err)
+		}
+		return err
+	})
 	parent.RunE = func(cmd *cobra.Command, _ []string) error {
 		return fault.Optionf("name a model, as in 'accrete %[1]s price'; 'accrete %[1]s --help' lists them", cmd.Name())
 	}

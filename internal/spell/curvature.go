@@ -35,7 +35,8 @@ func (c *curvature) update(o *objective, x []float64) {
 		if !o.form.Fitness {
 			continue
 		}
-		fitness, expected := o.believe(&b, prior, x, i), max(o.ofNode[i], 0)
+		prior.believe(&b, links, o.explained[i])
+		fitness, expected := o.fitness(x, i), max(o.ofNode[i], 0)
 		precision := fitness * fitness / b.variance
 		c.diagonal[i] = expected + max(precision-fitness*b.expected, 0.02*precision)
 		prior.slopes(&b, links, slopes, row[o.atPrior:])

@@ -47,20 +47,24 @@ type Model struct {
 
 // A Sample is the choices in a scope, ready to be fitted. It is safe for concurrent use.
 type Sample struct {
-	plain *layout
-	aged  func() *layout
+	plain      *layout
+	aged, fine func() *layout
 }
 
 // NewSample lays out the choices of tl that lie in scope.
 func NewSample(tl *Timeline, scope Scope) *Sample {
 	plain := newLayout(tl, scope, nil)
-	return &Sample{plain, sync.OnceValue(func() *layout { return newLayout(tl, scope, plain.ageEdges()) })}
+	withBins := func(bins float64) func() *layout {
+		return sync.OnceValue(func() *layout { return newLayout(tl, scope, plain.ageEdges(bins)) })
+	}
+	return &Sample{plain, withBins(24), withBins(64)}
 }
 
 // Choices returns the number of choices that the sample scores.
 func (s *Sample) Choices() int { return s.plain.total }
 
-// Fit returns the most likely model of a form. The sample must have a choice.
+// Fit returns the most likely model of a form, with any fitness gamma distributed.
+// The sample must have a choice.
 func (s *Sample) Fit(ctx context.Context, form Form) (*Model, error) {
 	l := s.plain
 	if form.Ageing == Curve {
@@ -70,16 +74,48 @@ func (s *Sample) Fit(ctx context.Context, form Form) (*Model, error) {
 	if form.Fitness {
 		components = 1
 	}
-	m, err := newSearch(newObjective(l, form, components)).model(ctx, 5e-3)
-	if err != nil || !form.Fitness || m.Fitnesses[0].Shape > mostShape {
+	return newSearch(newObjective(l, form, components)).model(ctx, 5e-3)
+}
+
+// Sharpen refits an ageing curve on narrower bins. Within a bin the older nodes
+// have more links, which can bias γ by 0.03 on the bins that models are compared
+// on. The result keeps the likelihood of m, so as to stay comparable.
+func (s *Sample) Sharpen(ctx context.Context, m *Model) (*Model, error) {
+	if m.Ageing != Curve || len(s.fine().edges) <= len(m.Edges) {
+		return m, nil
+	}
+	search, bins := newSearch(newObjective(s.fine(), m.Form, len(m.Fitnesses))), len(m.Levels)
+	copy(search.x, m.point[:atBins])
+	copy(search.x[search.atPrior:], m.point[atBins+bins:])
+	for b, age := range append([]float64{0}, search.edges...) {
+		search.x[atBins+b] = m.point[atBins+m.binOf(age)]
+	}
+	tolerance := 0.01
+	if m.single != nil {
+		tolerance = m.roughly()
+	}
+	sharp, err := search.model(ctx, tolerance)
+	if err == nil {
+		sharp.LogLikelihood, sharp.single = m.LogLikelihood, m.single
+	}
+	return sharp, err
+}
+
+// Refine lets fitness be a mixture of gamma laws, and returns m itself unless that
+// scores higher. One law forced on another shape biases γ, by 0.13 if fitness is uniform.
+func (m *Model) Refine(ctx context.Context) (*Model, error) {
+	const (
+		mostShape = 25 // beyond it fitness is so even that its shape cannot matter
+		promising = 4  // nats that a rough fit must gain to be finished
+	)
+	if len(m.Fitnesses) != 1 || m.Fitnesses[0].Shape > mostShape {
+		return m, nil
+	}
+	search, tolerance := m.split(), m.roughly()
+	if err := search.climb(ctx, max(1, tolerance)); err != nil || search.value < m.LogLikelihood+promising {
 		return m, err
 	}
-	// A gamma law forced on fitness of another shape biases γ, by 0.13 if fitness is uniform.
-	search := m.split()
-	if err := search.climb(ctx, 1); err != nil || search.value < m.LogLikelihood+promising {
-		return m, err
-	}
-	flexible, err := search.model(ctx, 0.03)
+	flexible, err := search.model(ctx, tolerance)
 	if err != nil || flexible.Score() <= m.Score() {
 		return m, err
 	}
@@ -87,10 +123,8 @@ func (s *Sample) Fit(ctx context.Context, form Form) (*Model, error) {
 	return flexible, nil
 }
 
-const (
-	mostShape = 25 // beyond it fitness is so even that its shape cannot matter
-	promising = 4  // nats that a rough fit of a mixture must gain to be finished
-)
+// roughly is the tolerance of a mixture's climb, which has long flat ridges.
+func (m *Model) roughly() float64 { return 0.05 + 2e-6*float64(m.layout.total) }
 
 // split returns a search that starts from m with its fitness in several components.
 func (m *Model) split() *search {
@@ -183,7 +217,13 @@ func (m *Model) Estimate(ctx context.Context, p Parameter) (value, low, high flo
 	if p == Variance {
 		at = s.atPrior + atLogShape
 	}
-	low, high, err = s.bounds(ctx, at)
+	const z = 1.959964
+	reach, tolerance := z, 0.02
+	if m.single != nil { // a mixture's peak is found only roughly, so its profile is read further out
+		reach, tolerance = 2*z, m.roughly()
+	}
+	below, above, err := s.distances(ctx, at, reach, tolerance)
+	low, high = m.point[at]-below*z/reach, m.point[at]+above*z/reach
 	low, high = m.natural(p, low), m.natural(p, high)
 	return m.natural(p, m.point[at]), min(low, high), max(low, high), err
 }
@@ -193,7 +233,11 @@ func (m *Model) Kernel(k int) float64 { return math.Pow(float64(k)+m.Offset, m.G
 
 // Aged returns the share of its peak weight that a node has at an age.
 func (m *Model) Aged(age float64) float64 {
-	return math.Exp(-m.Decay*age) * m.Levels[sort.Search(len(m.Edges), func(b int) bool { return age < m.Edges[b] })]
+	return math.Exp(-m.Decay*age) * m.Levels[m.binOf(age)]
+}
+
+func (m *Model) binOf(age float64) int {
+	return sort.Search(len(m.Edges), func(b int) bool { return age < m.Edges[b] })
 }
 
 // Evidence returns, for each node of the timeline, its scored links and the

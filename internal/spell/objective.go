@@ -40,10 +40,12 @@ type objective struct {
 	free            []bool
 	birth           []float64 // of each node, from the middle of the history, in mean ages
 	logs            []float64 // ln(k+a) of each degree
+	explained       []float64 // the expected links that would give each node its fitness
 }
 
 func newObjective(l *layout, form Form, components int) *objective {
 	o := &objective{pass: newPass(l), form: form, atPrior: atBins + len(l.byBin), logs: make([]float64, len(l.byDegree))}
+	o.explained = make([]float64, len(l.nodes))
 	o.params = o.atPrior + components*perComponent
 	o.free = slices.Repeat([]bool{true}, o.params)
 	copy(o.free, []bool{atLevel: true, atGamma: !form.Flat, atOffset: !form.Flat, atDecay: form.Ageing == Exponential, atBins: form.Ageing == Curve})
@@ -109,14 +111,12 @@ func (o *objective) evaluate(x, gradient []float64) float64 {
 	return value
 }
 
-// believe sets b to the posterior of the i-th node whose mean is its fitness in x.
-func (o *objective) believe(b *belief, prior *Prior, x []float64, i int) (fitness float64) {
-	fitness = o.node[i]
+// fitness returns that of the i-th node at x, where o was last evaluated.
+func (o *objective) fitness(x []float64, i int) float64 {
 	if o.form.Ageing == Exponential {
-		fitness = math.Exp(x[o.params+i])
+		return math.Exp(x[o.params+i])
 	}
-	prior.explain(b, o.links[i], fitness, max(o.ofNode[i], 0)/fitness)
-	return fitness
+	return o.node[i]
 }
 
 // frailty returns the terms that the distribution of fitness adds.
@@ -125,12 +125,14 @@ func (o *objective) frailty(x, gradient []float64) (value float64) {
 	prior, slopes, product := priorAt(own), make([]float64, len(own)), 1.0
 	var b belief
 	for i, links := range o.links {
-		explained := o.believe(&b, prior, x, i) * b.expected
-		value += b.top + explained
+		fitness := o.fitness(x, i)
+		prior.explain(&b, links, fitness, max(o.ofNode[i], 0)/fitness)
+		o.explained[i] = b.expected
+		value += b.top + fitness*b.expected
 		if product *= b.sum; product > 1e200 {
 			value, product = value+math.Log(product), 1
 		}
-		gradient[o.params+i] = explained - o.ofNode[i]
+		gradient[o.params+i] = fitness*b.expected - o.ofNode[i]
 		prior.slopes(&b, links, slopes, nil)
 		floats.Add(byPrior, slopes)
 	}

@@ -64,7 +64,7 @@ func (s *search) climb(ctx context.Context, tolerance float64) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if s.curvature.params == 0 || drift > 0.3 {
+		if s.curvature.params == 0 || drift > 0.6 {
 			s.measure()
 			drift = 0
 		}
@@ -145,10 +145,10 @@ func (s *search) remember(x, gradient []float64) {
 	}
 }
 
-// bounds returns where the profile likelihood of a parameter has fallen from the
-// peak at x by the margin of a 95% interval. An end that is never reached is infinite.
-func (s *search) bounds(ctx context.Context, parameter int) (low, high float64, err error) {
-	const z, farthest = 1.959964, 12
+// distances returns how far on each side of the peak at x the profile likelihood
+// of a parameter has fallen by z²/2. It is infinite where that never happens.
+func (s *search) distances(ctx context.Context, parameter int, z, tolerance float64) (below, above float64, err error) {
+	const farthest = 12
 	s.held, s.trace = parameter, make([]float64, len(s.x))
 	s.measure()
 	peak, top := slices.Clone(s.x), s.value
@@ -159,7 +159,7 @@ func (s *search) bounds(ctx context.Context, parameter int) (low, high float64, 
 		inside, atInside, outside, atOutside := 0.0, 0.0, math.Inf(1), 0.0
 		for range 12 {
 			floats.AddScaledTo(s.x, peak, side*distance, path)
-			if err := s.climb(ctx, 0.02); err != nil {
+			if err := s.climb(ctx, tolerance); err != nil {
 				return 0, 0, err
 			}
 			root := math.Sqrt(2 * min(max(top-s.value, 1e-9), 1e4))
@@ -176,12 +176,12 @@ func (s *search) bounds(ctx context.Context, parameter int) (low, high float64, 
 			} else {
 				distance = inside + (outside-inside)*max(0.1, (z-atInside)/(atOutside-atInside))
 			}
-			if math.Abs(root-z) < 0.3 || distance > farthest {
+			if math.Abs(root/z-1) < 0.15 || distance > farthest {
 				break
 			}
 		}
-		if ends[i] = peak[parameter] + side*distance; distance > farthest {
-			ends[i], distance = math.Inf(int(side)), 0.5
+		if ends[i] = distance; distance > farthest {
+			ends[i], distance = math.Inf(1), 0.5
 		}
 	}
 	return ends[0], ends[1], nil

@@ -299,10 +299,10 @@ func (l *layout) tally() {
 	slices.Sort(l.ages)
 }
 
-// ageEdges cuts age into bins that are narrow both in links and in log age, so
+// ageEdges cuts age into at most so many bins, which are narrow both in links and in log age, so
 // that the curve changes little within each.
-func (l *layout) ageEdges() []float64 {
-	const bins, fewest, byLinks = 24, 25, 0.6
+func (l *layout) ageEdges(bins float64) []float64 {
+	const fewest, byLinks = 25, 0.6
 	const slack = 1e-9 // ages that differ by rounding alone share a bin
 	n := len(l.ages)
 	if n < 2*fewest {
@@ -315,7 +315,7 @@ func (l *layout) ageEdges() []float64 {
 	for j := fewest; j <= n-fewest; j++ {
 		age := l.ages[j] * (1 - slack)
 		position := byLinks*float64(j)/float64(n) + (1-byLinks)*max(0, math.Log(age/youngest))/logRange
-		if j-from >= fewest && position-reached >= 1.0/bins && l.ages[j-1] < age {
+		if j-from >= fewest && position-reached >= 1/bins && l.ages[j-1] < age {
 			edges, from, reached = append(edges, age), j, position
 		}
 	}
