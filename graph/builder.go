@@ -197,6 +197,13 @@ func (b *Builder) Build(ctx context.Context) (*Network, error) {
 	}
 	b.ApplyRemovals()
 	records := b.records
+	if b.isSmall() {
+		net.Graph, net.LoopsDropped = b.buildSmall()
+		if net.RepeatsMerged = records - net.LoopsDropped - net.Graph.Edges(); timed && !b.Directed {
+			net.History = net.History.undirected()
+		}
+		return net, ctx.Err()
+	}
 	g, loops, err := b.directedGraph(ctx)
 	if err != nil {
 		return nil, err
