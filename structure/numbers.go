@@ -4,7 +4,9 @@ import (
 	"context"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
@@ -13,19 +15,27 @@ import (
 // NumberKeys returns the key of each single number in [Stats], such as
 // "transitivity" or "bowtie.core".
 func NumberKeys() (keys []string) {
-	eachNumber(reflect.ValueOf(Stats{}), "", true, func(key string, _ float64) { keys = append(keys, key) })
+	for _, field := range numberFields() {
+		keys = append(keys, field.key)
+	}
 	return keys
 }
 
 // Numbers returns the value of each of [NumberKeys], which is NaN if it was not
 // asked for or is not defined.
 func (s *Stats) Numbers() map[string]float64 {
-	numbers, asked := make(map[string]float64), Options{Only: s.Keys}
-	eachNumber(reflect.ValueOf(*s), "", true, func(key string, value float64) {
-		if numbers[key] = value; !asked.wants(topKey(key)) {
-			numbers[key] = math.NaN()
+	numbers, asked := make(map[string]float64, len(numberFields())), Options{Only: s.Keys}
+	for _, field := range numberFields() {
+		value, err := reflect.ValueOf(s).Elem().FieldByIndexErr(field.index)
+		switch value = reflect.Indirect(value); {
+		case err != nil || !value.IsValid() || !asked.wants(topKey(field.key)): // behind a nil pointer
+			numbers[field.key] = math.NaN()
+		case value.CanInt():
+			numbers[field.key] = float64(value.Int())
+		default:
+			numbers[field.key] = value.Float()
 		}
-	})
+	}
 	return numbers
 }
 
@@ -45,25 +55,28 @@ func Measure(ctx context.Context, g *graph.Graph, opt Options) ([]float64, error
 	return values, nil
 }
 
-// eachNumber walks a struct by its json tags. The numbers behind a nil pointer are NaN.
-func eachNumber(v reflect.Value, key string, present bool, visit func(key string, value float64)) {
-	switch kind := v.Kind(); {
-	case kind == reflect.Pointer && v.IsNil():
-		eachNumber(reflect.Zero(v.Type().Elem()), key, false, visit)
-	case kind == reflect.Pointer:
-		eachNumber(v.Elem(), key, present, visit)
-	case kind == reflect.Struct:
-		for field, value := range v.Fields() {
+// A numberField is a key, and the way to its number in [Stats].
+type numberField struct {
+	key   string
+	index []int
+}
+
+// numberFields is found once, since a sweep asks for it at every run.
+var numberFields = sync.OnceValue(func() []numberField { return numbersIn(reflect.TypeFor[Stats](), numberField{}) })
+
+// numbersIn walks a type by its json tags.
+func numbersIn(t reflect.Type, at numberField) (fields []numberField) {
+	switch zero := reflect.Zero(t); {
+	case t.Kind() == reflect.Pointer:
+		return numbersIn(t.Elem(), at)
+	case zero.CanInt() || zero.CanFloat():
+		return []numberField{at}
+	case t.Kind() == reflect.Struct:
+		for field := range t.Fields() {
 			if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "-" {
-				eachNumber(value, strings.TrimPrefix(key+"."+name, "."), present, visit)
+				fields = append(fields, numbersIn(field.Type, numberField{strings.TrimPrefix(at.key+"."+name, "."), slices.Concat(at.index, field.Index)})...)
 			}
 		}
-	case !v.CanInt() && !v.CanFloat():
-	case !present:
-		visit(key, math.NaN())
-	case v.CanInt():
-		visit(key, float64(v.Int()))
-	default:
-		visit(key, v.Float())
 	}
+	return fields
 }

@@ -194,8 +194,8 @@ func (c *sweepCall) merge(ctx context.Context, shards []*cluster.Shard) error {
 
 // resuming does the work of a sweep, less the runs that an earlier call finished.
 func (c *sweepCall) resuming(s *sweep.Sweep, key string, work func() error) (err error) {
-	// Runs leave little behind them, so without this the collector would never rest.
-	ballast := make([]byte, 32<<20)
+	// A run keeps nothing, so without this weight the collector would start every few runs.
+	ballast := make([]byte, min(runtime.GOMAXPROCS(0), 16)<<24)
 	defer runtime.KeepAlive(ballast)
 
 	stem, err := c.resumeStem()
