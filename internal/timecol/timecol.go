@@ -100,6 +100,8 @@ func (c *Column) Parse(cell []byte) (value float64, err error) {
 func (c *Column) parseDate(text string) (float64, error) {
 	t, err := c.parseIn(c.layout.date, text)
 	switch {
+	case err != nil && strings.Contains(c.layout.date, "Jan "): // a sample of May does not show whether months are cut short
+		t, err = c.parseIn(strings.Replace(c.layout.date, "Jan", "January", 1), text)
 	case c.layout.swapped == "":
 	case err != nil:
 		t, err = c.parseIn(c.layout.swapped, text)
