@@ -170,9 +170,14 @@ func findColumns(table *tabular.Table, roles map[string]string) (columns, error)
 		}
 	}
 	for _, end := range []*int{&c.source, &c.target} {
-		if *end < 0 && len(rest) == 0 { // the scan reports the first short row
+		switch {
+		case *end >= 0:
+		case len(rest) == 0 && table.Header != nil:
+			return c, fmt.Errorf("%s: the header %s leaves no two columns for the source and the target; if it does, give their places with --columns",
+				table.Name, words.Quote(strings.Join(table.Header, ",")))
+		case len(rest) == 0: // the scan reports the first short row
 			return firstTwoColumns(), nil
-		} else if *end < 0 {
+		default:
 			*end, rest, c.directed = rest[0], rest[1:], false
 		}
 	}

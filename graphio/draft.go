@@ -32,7 +32,6 @@ type draft struct {
 	balance    uint64    // of the records, by [mirrorBalance]
 	timed      bool      // records have times of their own
 	weights    *graph.WeightRange
-	ours       bool // written by this package
 	remarks    []string
 	unread     []string // columns and attributes with no role
 

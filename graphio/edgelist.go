@@ -158,7 +158,7 @@ func listsNodes(table *tabular.Table) bool {
 // describe records what the comments and the header declare or hint.
 func (l *edgeList) describe(d *draft) {
 	table := l.table
-	d.declared, d.ours, d.bipartite, d.numbered = l.direction, l.ours, l.bipartite, idRange{count: l.nodes}
+	d.declared, d.bipartite, d.numbered = l.direction, l.bipartite, idRange{count: l.nodes}
 	d.plain = !l.konect && !l.ours && !slices.Contains(d.undirected, false)
 	d.hasNodeTable, d.choseNetwork = l.netzschleuder || l.kind >= 0 || l.gephi, table.Sheets != nil
 	if l.directed && !l.netzschleuder { // whose header is the same for every network

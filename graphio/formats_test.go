@@ -87,6 +87,7 @@ var matrixMarketFiles = []reading{
 	{name: "symmetric array", text: banner + "array real symmetric\n3 3\n0\n1\n2\n0\n3\n0\n", opt: strengths, want: "1-2:1 1-3:2 2-3:3"},
 	{name: "too few", text: banner + "coordinate pattern general\n2 2 2\n1 2\n", fails: "holds 1 of the 2 entries"},
 	{name: "too many", text: banner + "coordinate pattern general\n2 2 1\n1 2\n2 1\n", fails: "in:4: there are more entries"},
+	{name: "damaged banner", text: "%%MatrixMarket\u00a0matrix coordinate pattern general\n2 2 1\n1 2\n", fails: "in:1: want a banner"},
 	{name: "complex", text: banner + "coordinate complex general\n", fails: "complex"},
 }
 

@@ -39,6 +39,8 @@ const (
 	offsetBits  = 40
 	offsetMask  = 1<<offsetBits - 1
 	entryHeader = 8
+	// A typical entry ends this far on, perhaps in the next cache line.
+	prefetchSpan = 24
 )
 
 func newIDTable() *idTable { return &idTable{seed: maphash.MakeSeed()} }
@@ -166,8 +168,8 @@ func (s *idShard) prefetch(ids []hashedID) {
 		slots[i] = s.slots[id.hash>>shardBits&mask]
 	}
 	for _, slot := range slots[:len(ids)] {
-		if offset := slot & offsetMask; offset < uint64(len(s.entries)) {
-			touched += s.entries[offset]
+		if offset := slot & offsetMask; offset+prefetchSpan < uint64(len(s.entries)) {
+			touched += s.entries[offset] + s.entries[offset+prefetchSpan]
 		}
 	}
 	s.touched = touched

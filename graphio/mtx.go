@@ -14,11 +14,15 @@ import (
 )
 
 func init() {
-	register(format{name: "mtx", endings: []string{".mtx"}, recognise: mtxBanner.Match, read: readMatrixMarket})
+	register(format{name: "mtx", endings: []string{".mtx"}, recognise: mtxMention.Match, read: readMatrixMarket})
 }
 
-// Network Repository's copies often have one % for two.
-var mtxBanner = regexp.MustCompile(`(?i)^\s*%+\s*MatrixMarket[ \t]+matrix[ \t]+(\S+)[ \t]+(\S+)[ \t]*(\S*)`)
+var (
+	// Network Repository's copies often have one % for two.
+	mtxBanner = regexp.MustCompile(`^\s*%+\s*matrixmarket[ \t]+matrix[ \t]+(\S+)[ \t]+(\S+)[ \t]*(\S*)`)
+	// A damaged banner must not let the line of sizes pass for a link.
+	mtxMention = regexp.MustCompile(`(?i)^\s*[^\s#]{0,8}%\s*MatrixMarket`)
+)
 
 // A marketFile is a Matrix Market file being read. Rows are sources.
 type marketFile struct {

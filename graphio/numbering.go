@@ -176,59 +176,83 @@ func (t *idTable) sortTexts(first uint32) (names []string, nodeOf []uint32, err 
 	if most > textID>>shardBits {
 		return nil, nil, fmt.Errorf("more than %s nodes, which is the limit", words.Int(graph.MaxNodes))
 	}
-	ids := make([]namedToken, 0, total)
+	order, byToken := make([]uint32, 0, total), make(textsByToken, most<<shardBits)
 	for s := range t.shards {
 		token := uint32(s)
 		t.shards[s].each(func(_ int, text []byte) {
-			ids = append(ids, namedToken{unsafe.String(unsafe.SliceData(text), len(text)), token}) // entries no longer change
+			order, byToken[token] = append(order, token), unsafe.String(unsafe.SliceData(text), len(text)) // entries no longer change
 			token += shards
 		})
 	}
-	sortNames(ids)
-	names, nodeOf = make([]string, total), memory.Make[uint32](most<<shardBits)
-	for i, id := range ids {
-		names[i], nodeOf[id.token] = id.name, first+uint32(i)
+	byToken.sort(order)
+	names, nodeOf = make([]string, total), memory.Make[uint32](len(byToken))
+	for i, token := range order {
+		names[i], nodeOf[token] = byToken[token], first+uint32(i)
 	}
 	return names, nodeOf, nil
 }
 
-type namedToken struct {
-	name  string
-	token uint32
-}
+// textsByToken sorts tokens rather than texts, which have pointers and are slow to move.
+type textsByToken []string
 
-func sortNames(ids []namedToken) {
-	class := func(id namedToken) uint64 {
-		if id.name == "" || id.name[0] == '0' || strings.ContainsFunc(id.name, func(r rune) bool { return r < '0' || r > '9' }) {
+func (texts textsByToken) sort(tokens []uint32) {
+	class := func(token uint32) uint64 {
+		text := texts[token]
+		if text == "" || text[0] == '0' || strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' }) {
 			return 1 << 31
 		}
-		return uint64(len(id.name))
+		return uint64(len(text))
 	}
-	sortRuns(ids, class, func(run []namedToken) { sortFrom(run, 0) })
+	sortRuns(tokens, class, func(run []uint32) { texts.sortFrom(run, 0) })
 }
 
-// sortFrom sorts names that agree before offset, eight bytes at a time.
-func sortFrom(ids []namedToken, offset int) {
-	if len(ids) < 256 || offset > 256 {
-		slices.SortFunc(ids, func(a, b namedToken) int { return strings.Compare(a.name, b.name) })
+// sortFrom sorts texts that agree before offset, eight bytes at a time.
+func (texts textsByToken) sortFrom(tokens []uint32, offset int) {
+	if len(tokens) < 256 || offset > 256 {
+		slices.SortFunc(tokens, func(a, b uint32) int { return strings.Compare(texts[a], texts[b]) })
 		return
 	}
-	sortRuns(ids, func(id namedToken) uint64 {
+	offset += texts.sharedFrom(tokens, offset)
+	sortRuns(tokens, func(token uint32) uint64 {
 		var word [8]byte
-		copy(word[:], id.name[min(offset, len(id.name)):])
+		copy(word[:], texts[token][min(offset, len(texts[token])):])
 		return binary.BigEndian.Uint64(word[:])
-	}, func(run []namedToken) { sortFrom(run, offset+8) })
+	}, func(run []uint32) { texts.sortFrom(run, offset+8) })
+}
+
+// sharedFrom returns how many bytes from offset on all the texts have in common.
+func (texts textsByToken) sharedFrom(tokens []uint32, offset int) int {
+	rest := func(token uint32) string { return texts[token][min(offset, len(texts[token])):] }
+	shared := rest(tokens[0])
+	for _, token := range tokens {
+		text, n := rest(token), 0
+		for n < min(len(text), len(shared)) && text[n] == shared[n] {
+			n++
+		}
+		if shared = shared[:n]; n == 0 {
+			break
+		}
+	}
+	return len(shared)
 }
 
 // sortRuns sorts by key, and then has refine sort each run of equal keys.
-func sortRuns(ids []namedToken, key func(namedToken) uint64, refine func([]namedToken)) {
-	radix.Sort(ids, key)
-	for lo, hi := 0, 0; lo < len(ids); lo = hi {
-		for first := key(ids[lo]); hi < len(ids) && key(ids[hi]) == first; {
-			hi++
+func sortRuns(tokens []uint32, key func(uint32) uint64, refine func([]uint32)) {
+	type keyed struct {
+		key   uint64
+		token uint32
+	}
+	items := make([]keyed, len(tokens))
+	for i, token := range tokens {
+		items[i] = keyed{key(token), token}
+	}
+	radix.Sort(items, func(item keyed) uint64 { return item.key })
+	for lo, hi := 0, 0; lo < len(items); lo = hi {
+		for ; hi < len(items) && items[hi].key == items[lo].key; hi++ {
+			tokens[hi] = items[hi].token
 		}
 		if hi-lo > 1 {
-			refine(ids[lo:hi])
+			refine(tokens[lo:hi])
 		}
 	}
 }

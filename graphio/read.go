@@ -114,7 +114,7 @@ func readDraft(ctx context.Context, stream *source.Stream, opt Options) (*draft,
 	if err := d.settleNodes(ctx, opt); err != nil {
 		return nil, err
 	}
-	if d.Nodes == 0 && !d.ours {
+	if d.Nodes == 0 {
 		return nil, fmt.Errorf("%s: holds no edges; want a source and a target for each", d.name)
 	}
 	return d, d.apply(ctx, opt)

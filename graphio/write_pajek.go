@@ -9,7 +9,7 @@ import (
 )
 
 // writePajek gives times as parameters, since Pajek's own intervals hold only
-// whole steps and igraph refuses them.
+// whole steps and igraph refuses them. Those of a vertex must follow its shape.
 func writePajek(ctx context.Context, w io.Writer, doc *Document) error {
 	s, style := sheet{ctx: ctx, w: w}, doc.timeStyle()
 	timeKey := " " + style.name + " "
@@ -19,7 +19,7 @@ func writePajek(ctx context.Context, w io.Writer, doc *Document) error {
 		readsAsReference := len(markup.Unescape([]byte(name))) != len(name)
 		text = append(appendID(text, uint32(u+1)), ` "`...)
 		text = markup.AppendEscaped(text, name, func(r rune) bool { return r == '"' || r == '\\' || r == '&' && readsAsReference })
-		return append(style.appendPair(append(text, '"'), timeKey, doc.birth(u), `"`, ""), '\n')
+		return append(style.appendPair(append(text, '"'), " ellipse"+timeKey, doc.birth(u), `"`, ""), '\n')
 	})
 	if doc.Directed {
 		s.printf("*Arcs\n")

@@ -190,6 +190,13 @@ func (d *dialect) trim(cell []byte) []byte {
 // closingQuote returns the index of the quote that closes the one at open, or -1.
 func (d *dialect) closingQuote(text []byte, open int) (end int, escaped bool) {
 	for i := open + 1; i < len(text); i++ {
+		if !d.backslash {
+			next := bytes.IndexByte(text[i:], '"')
+			if next < 0 {
+				break
+			}
+			i += next
+		}
 		if d.backslash && text[i] == '\\' {
 			escaped = true
 			i++
@@ -282,7 +289,7 @@ func digits(word uint64) (value uint64, length int) {
 func (d *dialect) lastRowEnd(text []byte) int {
 	text = bytes.TrimSuffix(text, []byte("\r")) // its LF may follow
 	end := bytes.LastIndexAny(text, "\r\n") + 1
-	if d.separator == Whitespace || d.separator == 0 {
+	if d.separator == Whitespace || d.separator == 0 || d.quotesPairUp(text[:end]) {
 		return end
 	}
 	r := Rows{dialect: *d, text: text[:end]}
@@ -297,6 +304,14 @@ func (d *dialect) lastRowEnd(text []byte) int {
 		}
 	}
 	return end
+}
+
+// quotesPairUp is a quick sign that no quote is open at the end of text. Only a
+// stray quote together with a line end in a cell can fool it, and the piece then
+// fails with [errOpenQuote] rather than being misread.
+func (d *dialect) quotesPairUp(text []byte) bool {
+	lastLine := text[bytes.LastIndexAny(bytes.TrimRight(text, "\r\n"), "\r\n")+1:]
+	return !d.backslash && bytes.Count(text, []byte(`"`))%2 == 0 && bytes.Count(lastLine, []byte(`"`))%2 == 0
 }
 
 // skipRow passes one line as split would, unless a quote in it is still open.

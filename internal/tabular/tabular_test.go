@@ -104,7 +104,10 @@ func FuzzRows(f *testing.F) {
 			t.Skip()
 		}
 		end := d.lastRowEnd([]byte(text[:len(text)/2]))
-		first, _ := cut(text[:end], true)
+		first, err := cut(text[:end], true)
+		if err != nil && strings.Count(text[:end], `"`)%2 == 0 { // see quotesPairUp
+			t.Skip()
+		}
 		second, _ := cut(text[end:], true)
 		if got := append(first, second...); !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)

@@ -232,10 +232,18 @@ func FormatOf(name string, sample []string) string {
 	switch name = tabular.Name(name); {
 	case name == "step", name == "year" && !Looks(sample):
 		return name
+	case name == "date" && len(sample) > 0 && !slices.ContainsFunc(sample, notSpreadsheetDay):
+		return "excel"
 	case name == "unixseconds":
 		return "unix"
 	}
 	return ""
+}
+
+// notSpreadsheetDay is false for what a date from 1970 to 2064 becomes when its cell loses its format.
+func notSpreadsheetDay(cell string) bool {
+	days, err := tabular.Numbers{}.Parse([]byte(cell))
+	return err != nil || tabular.ExcelSeconds(days) < 0 || days > 60000
 }
 
 // Recognises reports whether a column of these numbers, with no name or format
