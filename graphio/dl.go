@@ -234,7 +234,7 @@ func (f *dlFile) readList(fields [][]byte) (err error) {
 func (f *dlFile) checkWhole() error {
 	switch {
 	case f.level == 0:
-		return errors.New("ends before the word DATA:")
+		return errors.New("ends before DATA: and the rows below it")
 	case f.matrix != nil && f.level < f.header.levels:
 		return fmt.Errorf("holds %d of the %d matrices that it declares; is the file cut short?", f.level, f.header.levels)
 	}

@@ -111,7 +111,7 @@ func (h *dlHeader) set(key, value string) (err error) {
 			return fmt.Errorf("cannot read the format %s; want fullmatrix, upperhalf, lowerhalf, edgelist1, edgelist2, nodelist1 or nodelist2", words.Quote(value))
 		}
 	default:
-		return fmt.Errorf("cannot read %s in the header; want N, NR, NC, NM, FORMAT, DIAGONAL or LABELS:", words.Quote(key))
+		return fmt.Errorf("cannot read %s in the header; want N, NR, NC, NM, LABELS:, FORMAT or DIAGONAL", words.Quote(key))
 	}
 	return err
 }

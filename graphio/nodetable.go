@@ -52,15 +52,14 @@ func (d *draft) readNodeTable(ctx context.Context, opt Options) (err error) {
 		return err
 	}
 	defer stream.Close()
-	isHeader := func(names []string) bool { return firstOf(names, idNames) >= 0 }
-	table, err := tabular.OpenStream(stream, opt.Encoding, withNetzschleuder(stream, tabular.Spec{IsHeader: isHeader}))
+	table, err := openNodeTable(stream, opt)
 	if err != nil {
 		return err
 	}
 	id, label := max(0, table.Find("index", "id")), table.Find(labelNames...)
 	switch {
-	case opt.NodeList == "" && (table.Find("index", "id") < 0 || label < 0 && table.Find("index") < 0):
-		return nil // some other table that happens to have the name
+	case opt.NodeList == "" && !isKeptBeside(table):
+		return nil
 	case opt.NodeList == "":
 		d.remark("Took the list of nodes from %s.", filepath.Base(stream.Name))
 	case table.Header == nil && table.Width > 2:
@@ -71,6 +70,16 @@ func (d *draft) readNodeTable(ctx context.Context, opt Options) (err error) {
 		id = max(0, table.Find(idNames...))
 	}
 	return d.addNodes(ctx, table, id, label)
+}
+
+func openNodeTable(stream *source.Stream, opt Options) (*tabular.Table, error) {
+	isHeader := func(names []string) bool { return firstOf(names, idNames) >= 0 }
+	return tabular.OpenStream(stream, opt.Encoding, withNetzschleuder(stream, tabular.Spec{IsHeader: isHeader}))
+}
+
+// isKeptBeside tells the node tables of Netzschleuder and Gephi from others that happen to have their name.
+func isKeptBeside(table *tabular.Table) bool {
+	return table.Find("index") >= 0 || table.Find("id") >= 0 && table.Find(labelNames...) >= 0
 }
 
 func (d *draft) addNodes(ctx context.Context, table *tabular.Table, id, label int) error {

@@ -66,7 +66,14 @@ func (o Options) chooses(position int, name string) bool {
 
 // Inputs returns the files that reading path may open.
 func (o Options) Inputs(path string) []string {
-	return []string{path, o.NodeTimes, o.NodeList, nodeTableName(path)}
+	inputs := []string{path, o.NodeTimes, o.NodeList}
+	if stream, _ := openBeside(context.Background(), path); stream != nil {
+		defer stream.Close()
+		if table, err := openNodeTable(stream, o); err == nil && isKeptBeside(table) {
+			inputs = append(inputs, stream.Path)
+		}
+	}
+	return inputs
 }
 
 // ReadFile reads the network in a file, or on standard input if path is "-".

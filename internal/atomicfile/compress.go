@@ -29,7 +29,7 @@ func Write(ctx context.Context, path string, write func(io.Writer) error) error 
 	var compressor func(io.Writer) (io.WriteCloser, error)
 	switch ending := strings.ToLower(filepath.Ext(path)); ending {
 	case ".gz":
-		compressor = func(w io.Writer) (io.WriteCloser, error) { return gzip.NewWriter(w), nil }
+		compressor = func(w io.Writer) (io.WriteCloser, error) { return gzip.NewWriterLevel(w, gzip.DefaultCompression) }
 	case ".zst":
 		compressor = func(w io.Writer) (io.WriteCloser, error) { return zstd.NewWriter(w) }
 	case ".bz2", ".xz", ".zip", ".7z", ".tar", ".tgz":

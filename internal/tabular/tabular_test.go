@@ -109,7 +109,7 @@ func FuzzRows(f *testing.F) {
 			t.Skip()
 		}
 		second, _ := cut(text[end:], true)
-		if got := append(first, second...); !slices.Equal(got, want) {
+		if got := slices.Concat(first, second); !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	})
