@@ -29,9 +29,12 @@ NETWORKS = {
     "cal.cedge": ["--undirected", "--columns", "_,source,target,weight", "--weights", "length"],
     "NDwww.net.gz": ["--directed"],
 }
-MOST_NODES_FOR_PATHS = 25_000  # beyond which igraph takes minutes
+MOST_NODES_FOR_PATHS = 10_000  # beyond which igraph takes minutes; the timed tasks check the paths of cal.cedge
 MOST_EDGES_FOR_NETWORKX = 110_000
 TOLERANCE = 1e-9
+# Where one part of a directed network leads to another with the same eigenvalue, as in NDwww, a solver that
+# takes the matrix whole keeps only half its digits.
+EIGENVECTOR_TOLERANCE = 1e-7
 
 
 def ours(command: str, name: str, *flags: str) -> Any:
@@ -107,14 +110,15 @@ def gaps(name: str) -> Iterator[tuple[str, float]]:
 
 def main(words: list[str]) -> int:
     warnings.simplefilter("ignore")  # igraph warns of every eigenvector with zeros
-    print("| Network | Measures | PageRank, L1 | Largest gap | Beyond 1e-9 |\n| --- | --: | --: | --- | --- |")
+    print("| Network | Measures | PageRank, L1 | Largest gap | Beyond tolerance |\n| --- | --: | --: | --- | --- |")
     agreed = True
     for name in NETWORKS:
         if words and not any(word in name for word in words):
             continue
         found = list(gaps(name))
         worst, gap = max(found[1:], key=lambda pair: pair[1])
-        differ = [f"{measure} {gap:.2g}" for measure, gap in found if not gap <= TOLERANCE]
+        allowed = {"eigenvector": EIGENVECTOR_TOLERANCE}
+        differ = [f"{measure} {gap:.2g}" for measure, gap in found if not gap <= allowed.get(measure, TOLERANCE)]
         print(f"| {name} | {len(found)} | {found[0][1]:.1g} | {gap:.1g} ({worst}) | {', '.join(differ)} |", flush=True)
         agreed = agreed and not differ
     return 0 if agreed else 1

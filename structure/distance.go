@@ -107,9 +107,8 @@ func (d *Distances) bound(blocks []traverse.Block, samples int, n float64) {
 	var meanSquares, pairSquares, squares float64
 	for _, b := range blocks {
 		pairs := float64(b.Pairs)
-		meanSquares += math.Pow(b.Distance-d.Mean*pairs, 2)
-		pairSquares += math.Pow(pairs-d.Pairs*float64(b.Sources)/k, 2)
-		squares += pairs * pairs
+		offMean, offPairs := b.Distance-d.Mean*pairs, pairs-d.Pairs*float64(b.Sources)/k
+		meanSquares, pairSquares, squares = meanSquares+offMean*offMean, pairSquares+offPairs*offPairs, squares+pairs*pairs
 	}
 	t := math.Inf(1)
 	if groups > 1 {

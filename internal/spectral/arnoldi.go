@@ -25,7 +25,7 @@ func perron(ctx context.Context, m *Matrix) (value float64, x []float64, err err
 	effort := EffortFor(m.Size())
 	a := arnoldi{eigenproblem: eigenproblem{apply: m.Apply, effort: effort}, size: m.Size(), width: min(len(x), 10)}
 	a.effort.Products /= 2
-	value, err = a.solve(ctx, x, a.improve)
+	_, err = a.solve(ctx, x, a.improve)
 	memory.Release(a.vectors...)
 	if errors.Is(err, ErrNoConvergence) {
 		x = Ones(len(x))

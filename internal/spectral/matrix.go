@@ -115,6 +115,14 @@ func (m *Matrix) Release() {
 // Size returns rows plus entries, which is the work of one product.
 func (m *Matrix) Size() int { return len(m.Order) + len(m.rows.Nodes) }
 
+// quietIfSmall spares the progress observer the many small parts of a directed graph.
+func (m *Matrix) quietIfSmall(ctx context.Context) context.Context {
+	if m.Blocks() > 1 {
+		return ctx
+	}
+	return parallel.Nested(ctx)
+}
+
 // Blocks returns the number of blocks of rows, which depends on the matrix alone.
 func (m *Matrix) Blocks() int { return len(m.blocks) - 1 }
 

@@ -162,7 +162,7 @@ func newReducible(ctx context.Context, g *traverse.Graph) (r *reducible, err err
 		if err != nil {
 			return nil, err
 		}
-		value, x, err := perron(ctx, m)
+		value, x, err := perron(m.quietIfSmall(ctx), m)
 		if err != nil {
 			return nil, err
 		}
@@ -295,7 +295,7 @@ func (r *reducible) flow(ctx context.Context, beta float64, x []float64, fixed m
 		for i, v := range members {
 			b[i] = x[v]
 		}
-		if err := m.solve(ctx, beta, 0, b); err != nil {
+		if err := m.solve(m.quietIfSmall(ctx), beta, 0, b); err != nil {
 			return err
 		}
 		for i, v := range members {

@@ -33,6 +33,8 @@ type bundle struct {
 	visits  [waveWidth / lanes][]visit
 	ends    [waveWidth / lanes][]int // where each level ends in visits, after a 0
 	rows    [2][]row
+
+	together, apart int // the work of this wave as a bundle, and a source at a time
 }
 
 func newBundle(g *Graph) *bundle {
@@ -45,10 +47,22 @@ func newBundle(g *Graph) *bundle {
 
 func (b *bundle) tooDeep() bool { return b.levels > b.deepest+1 }
 
+// pays reports whether the wave recorded is best done as a bundle. It is not where
+// sources reach few nodes, as in a citation network, since every parent is read.
+func (b *bundle) pays() bool { return !b.tooDeep() && b.together < b.apart }
+
 // record notes the current level of a wave of the given number of sources.
 func (b *bundle) record(w *wave, sources int) {
 	if b.levels = w.level + 1; b.tooDeep() {
 		return
+	}
+	if w.level == 0 {
+		b.together, b.apart = 0, 0
+	}
+	const nodeCost = 4 // in arcs
+	for i, v := range w.nodes {
+		b.together += w.masks[i].groups() * (b.g.degree(v) + nodeCost)
+		b.apart += w.masks[i].count() * (b.g.Out.Degree(v) + nodeCost)
 	}
 	for group := 0; group*lanes < sources; group++ {
 		if w.level == 0 {

@@ -197,7 +197,7 @@ func (t *tally) doBlock(ctx context.Context, sources []uint32, weights []float64
 		switch {
 		case t.inWaves && !t.Dependencies:
 			done = len(sources)
-		case t.inWaves && !t.bundle.tooDeep():
+		case t.inWaves && t.bundle.pays():
 			done = min(lanes, len(sources)-lo)
 			t.bundle.addDependencies(lo/lanes, weights[lo:lo+done], t.mass, t.dependency)
 		default:

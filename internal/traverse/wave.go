@@ -23,6 +23,13 @@ func (m mask) count() int {
 	return bits.OnesCount64(m.a) + bits.OnesCount64(m.b) + bits.OnesCount64(m.c) + bits.OnesCount64(m.d)
 }
 
+// groups counts the runs of 16 bits that are not all 0.
+func (m mask) groups() int {
+	const low = 0x7fff_7fff_7fff_7fff
+	used := func(x uint64) uint64 { return (x&low + low | x) &^ low }
+	return mask{used(m.a), used(m.b), used(m.c), used(m.d)}.count()
+}
+
 func maskOf(source int) mask {
 	var w [4]uint64
 	w[source/64] = 1 << (source % 64)
