@@ -32,8 +32,8 @@ NETWORKS = {
 MOST_NODES_FOR_PATHS = 10_000  # beyond which igraph takes minutes; the timed tasks check the paths of cal.cedge
 MOST_EDGES_FOR_NETWORKX = 110_000
 TOLERANCE = 1e-9
-# Where one part of a directed network leads to another with the same eigenvalue, as in NDwww, a solver that
-# takes the matrix whole keeps only half its digits.
+# Three parts of NDwww have eigenvalues within 1e-7 of each other. igraph takes the matrix whole, so its
+# answer there changes from run to run by about 1e-8.
 EIGENVECTOR_TOLERANCE = 1e-7
 
 
