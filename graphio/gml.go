@@ -16,9 +16,10 @@ func init() {
 	register(format{name: "gml", endings: []string{".gml"}, recognise: isGML, read: readGML, write: writeGML})
 }
 
-var gmlOpening = regexp.MustCompile(`^(\s*(#[^\r\n]*[\r\n]|[A-Za-z]\w*\s+("[^"]*"|[-\d.]+\s))){0,50}\s*graph\s*\[`)
+var gmlOpening = regexp.MustCompile(`^(\s*(#[^\r\n]*[\r\n]|[A-Za-z]\w*\s+("[^"]*"|[-\d.]+\s)))*\s*graph\s*\[`)
 
 func isGML(head []byte) bool {
+	head = head[:min(len(head), 16<<10)]
 	return bytes.Contains(head, []byte("graph")) && gmlOpening.Match(head)
 }
 
