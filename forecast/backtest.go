@@ -37,12 +37,13 @@ const mostExamples = 40_000
 
 // examples returns the outlooks at origin with the gains over the horizon after it.
 func (r *record) examples(ctx context.Context, origin, horizon float64, opt Options) ([]example, error) {
+	origin = r.align(origin)
 	model, nodes := r.fitAgeing(origin, horizon, opt.Offset, opt.Seed), r.sample(origin, mostExamples, opt.Seed)
 	examples := make([]example, len(nodes))
 	return examples, parallel.Range(ctx, len(nodes), 1024, func(_, lo, hi int) {
 		for j := lo; j < hi; j++ {
 			o := r.outlook(nodes[j], origin, horizon, model.profile(nodes[j], horizon, horizon).near)
-			examples[j] = example{o, float64(len(r.received.upTo(nodes[j], origin+horizon+r.tick/1e3))) - o.total}
+			examples[j] = example{o, float64(len(r.received.upTo(nodes[j], origin+horizon+slack*r.tick))) - o.total}
 		}
 	})
 }

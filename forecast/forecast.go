@@ -97,7 +97,7 @@ func Links(ctx context.Context, net *graph.Network, opt Options) (*Result, error
 		return nil, err
 	}
 	test, chosen := backtest(earlier, latest)
-	test.Origin, test.Horizon, test.Sampled = r.clock.Format(r.snap(origin-tested)), r.clock.FormatSpan(tested), test.Nodes < r.present(origin-tested)
+	test.Origin, test.Horizon, test.Sampled = r.clock.Format(r.snap(r.align(origin-tested))), r.clock.FormatSpan(tested), test.Nodes < r.present(r.align(origin-tested))
 	result.Backtest, result.Method = test, blended
 	for m, weight := range chosen {
 		if weight == 1 {
@@ -142,7 +142,7 @@ func prepare(net *graph.Network, opt Options) (*record, *Result, error) {
 	r := newRecord(h, net.Graph.Weighting() == graph.Count, origin)
 	if horizon == 0 {
 		horizon = r.usualHorizon(origin)
-	} else if horizon < r.tick*(1-1e-6) && !math.IsInf(r.tick, 1) {
+	} else if horizon < r.tick*(1-slack) && !math.IsInf(r.tick, 1) {
 		return nil, nil, fault.Optionf("the horizon is %s, but no two times in the file are closer than %s; give a longer one, with its unit if the times are dates, such as 3y or 30d",
 			r.clock.FormatSpan(horizon), r.clock.FormatSpan(r.tick))
 	}

@@ -164,3 +164,19 @@ func TestAShortHistoryCannotTellAndAShortHorizonIsRefused(t *testing.T) {
 		t.Errorf("a horizon of 3 seconds gave %v, want an error about the options", err)
 	}
 }
+
+func TestYearsWrittenAsDatesHoldOneYearOfLinksEach(t *testing.T) {
+	// Each of 30 nodes gains two links every New Year's Day.
+	var events []graph.Event
+	for year := 2000; year <= 2010; year++ {
+		for i := range uint32(60) {
+			day := float64(time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC).Unix())
+			events = append(events, graph.Event{From: 30, To: i % 30, Time: day})
+		}
+	}
+	net := build(t, graph.Builder{Directed: true, Weighting: graph.Count, Clock: graph.Calendar}, events)
+	result := must(Links(t.Context(), net, Options{Horizon: must(graph.ParseSpan("1y"))}))
+	if n := result.Nodes[0]; n.Current != 22 || n.Forecast != 24 || result.Backtest.Error != 0 || result.Backtest.Origin != "2009-01-01" {
+		t.Errorf("got %+v and %+v, want 22 links and then 24, tested from 2009 without error", n, result.Backtest)
+	}
+}

@@ -122,6 +122,19 @@ func (r *record) reach(origin, wanted, times, share float64) float64 {
 // whole rounds a length down to whole ticks, so that a window over yearly dates holds whole years.
 func (r *record) whole(length float64) float64 { return math.Floor(length/r.tick+1e-6) * r.tick }
 
+// slack is the part of a tick by which a time may miss one. Months and years differ
+// in length, so a year before one New Year's Day is seldom another.
+const slack = 0.25
+
+// align moves t onto the time of a link, if one is that near.
+func (r *record) align(t float64) float64 {
+	i := sort.Search(len(r.events), func(i int) bool { return r.events[i].Time >= t-slack*r.tick })
+	if i < len(r.events) && r.events[i].Time <= t+slack*r.tick {
+		return r.events[i].Time
+	}
+	return t
+}
+
 // window returns how far back the recent rate looks: a third of the horizon, but
 // a year if the horizon is that long, and at least a tick.
 func (r *record) window(horizon float64) float64 {

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/memory"
 	"github.com/accrete/accrete/internal/numeric"
@@ -35,7 +36,7 @@ type Citations struct {
 // Declare implements [Model].
 func (m *Citations) Declare() Declaration {
 	return Declaration{
-		Name: "citations", Title: "Wang–Song–Barabási citations with ageing", Family: Ageing, Directed: true, Takes: TakesMulti,
+		Name: "citations", Clock: graph.Years, Title: "Wang–Song–Barabási citations with ageing", Family: Ageing, Directed: true, Takes: TakesMulti,
 		Rule: "Papers arrive in cohorts whose size grows as exp(gt). Each cites R papers of earlier cohorts, picked in proportion to fitness η, " +
 			"times citations plus m, times a lognormal curve of age with parameters μ and σ. Time is in years.",
 		Law: "At age t a paper's citations are negative binomial with mean m(exp(λF(t)) - 1), where F is the lognormal cdf and competition sets λ = Sη. " +

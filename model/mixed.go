@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
 )
 
@@ -33,8 +34,12 @@ type Mixed struct {
 
 // Declare implements [Model].
 func (m *Mixed) Declare() Declaration {
+	var clock graph.Clock
+	if m.Course != nil {
+		clock = m.Course.Clock
+	}
 	return Declaration{
-		Name: "mixed", Title: "Degree, fitness, ageing, friends and copying together", Family: Other, Takes: TakesStart | TakesDirected | TakesLinks,
+		Name: "mixed", Clock: clock, Title: "Degree, fitness, ageing, friends and copying together", Family: Other, Takes: TakesStart | TakesDirected | TakesLinks,
 		Rule: "A newcomer links to distinct earlier nodes in proportion to fitness × (k + offset)^gamma, halved for each half-life of age. " +
 			"Once it has a target, a link goes with chance closure to a target of one of its targets, and with chance copy to a target of a node that shares one. " +
 			"Extra links are made in the same way by an old node, picked by its weight, or uniformly in the directed form.",

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/random"
 )
@@ -14,7 +15,8 @@ import (
 // A Course is when the nodes and links of an observed history came. [Mixed]
 // follows it at any size: the span of time stays, and every rate scales.
 type Course struct {
-	Epochs []Epoch `json:"epochs"`
+	Clock  graph.Clock `json:"clock"`
+	Epochs []Epoch     `json:"epochs"`
 	// Activity is how many links nodes made after they arrived. In a directed
 	// network each node draws from it its chance to be the source of an extra link.
 	Activity    Counts    `json:"activity"`

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/words"
 )
@@ -40,7 +41,8 @@ type Declaration struct {
 	Source      string
 	Example     string // flags that show the model at work
 	Directed    bool
-	Nodes       int // a customary size; 0 means UsualNodes
+	Clock       graph.Clock // the unit of its times
+	Nodes       int         // a customary size; 0 means UsualNodes
 	Takes       Feature
 	Params      []*Param
 	IfDirected  map[string]string // textbook values that differ in the directed form

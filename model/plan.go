@@ -54,6 +54,7 @@ type Plan struct {
 	Size     int // the nodes that are born, as in Options.Nodes
 	Nodes    int // in the result
 	Directed bool
+	Clock    graph.Clock
 	Removals bool     // some records delete an earlier one
 	Remarks  []string // what a user might not expect of the result, a sentence each
 
@@ -127,7 +128,7 @@ func Prepare(ctx context.Context, m Model, opt Options) (*Plan, error) {
 		return nil, fault.Optionf("-n is %d, want at most %d", opt.Nodes, graph.MaxNodes)
 	}
 	opt.Nodes = cmp.Or(work.nodes, opt.Nodes)
-	p := &Plan{Size: opt.Nodes, Nodes: opt.Nodes, Directed: opt.Directed, Removals: work.removals, Remarks: work.remarks, opt: opt, process: work}
+	p := &Plan{Size: opt.Nodes, Nodes: opt.Nodes, Directed: opt.Directed, Clock: m.Declare().Clock, Removals: work.removals, Remarks: work.remarks, opt: opt, process: work}
 	if work.survivors != nil {
 		if p.kept, err = work.survivors(ctx); err != nil {
 			return nil, err
@@ -162,7 +163,7 @@ func (p *Plan) Grow(ctx context.Context) (*graph.Network, *Traits, error) {
 	if err := memory.Check("this network", p.Bytes()); err != nil {
 		return nil, nil, err
 	}
-	b := graph.Builder{Nodes: p.Nodes, Directed: p.Directed, Labels: p.Labels()}
+	b := graph.Builder{Nodes: p.Nodes, Directed: p.Directed, Clock: p.Clock, Labels: p.Labels()}
 	traits, err := p.Stream(ctx, func(batch graph.Batch) error { b.Add(batch); return nil })
 	if err != nil {
 		return nil, nil, err

@@ -67,6 +67,8 @@ func newContest(ctx context.Context, tl *spell.Timeline, seed uint64) (*contest,
 // separateWalks fits the shares of the walks and the weights of the other links in turn.
 func (c *contest) separateWalks(ctx context.Context, seed uint64) error {
 	const rounds = 2
+	// With many links unscored, degree would tell of fitness that the scored ones do not, and γ would come out high.
+	const mostlyTraced = 0.9
 	c.unwalked = c.everyLink
 	// At first a uniform share makes up for weights that were fitted to walks too.
 	shares := choice.Shares{Walks: [2]float64{0.2, 0.2}, Uniform: 0.1}
@@ -88,7 +90,7 @@ func (c *contest) separateWalks(ctx context.Context, seed uint64) error {
 		if _, err := c.first.Fit(ctx, c.training, sweeps); err != nil {
 			return err
 		}
-		if shares.Walks, shares.Uniform = c.first.Walks, 0; round == rounds || max(shares.Walks[0], shares.Walks[1]) < noticeableShare {
+		if shares.Walks, shares.Uniform = c.first.Walks, 0; round == rounds || c.turns.Share < mostlyTraced || max(shares.Walks[0], shares.Walks[1]) < noticeableShare {
 			return nil
 		}
 		if err := c.first.Settle(ctx, c.whole, 2); err != nil {

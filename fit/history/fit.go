@@ -60,9 +60,12 @@ type ModelScore struct {
 	StandardError float64 `json:"standard_error"` // of the gain over the model before it
 }
 
-// Parameters are those of the supported mechanisms, with 95% intervals. Beside
-// friends or copying, the others describe only the links that were no walk.
+// Parameters are those of the supported mechanisms, with 95% intervals.
 type Parameters struct {
+	// WalksApart says that the kernel, fitness and ageing describe only the links
+	// that were no walk. On a history too large to trace whole they describe all.
+	WalksApart bool `json:"walks_apart"`
+
 	Gamma           *fit.Estimate `json:"gamma,omitempty"`
 	Offset          *fit.Estimate `json:"offset,omitempty"`
 	FitnessVariance *fit.Estimate `json:"fitness_variance,omitempty"`
@@ -144,7 +147,7 @@ func (a *Analysis) parameters(ctx context.Context, f *Fit, c *contest, winner me
 	if err != nil {
 		return err
 	}
-	p, e := new(Parameters), c.entries[winner]
+	p, e := &Parameters{WalksApart: c.familyOf(winner).scored != nil}, c.entries[winner]
 	if winner.has(degree) {
 		bounds, err := intervals(ctx, wantedInterval{m, spell.Gamma}, wantedInterval{m, spell.Offset})
 		if err != nil {
@@ -255,7 +258,7 @@ func (p *Parameters) findings() (findings []string) {
 	}
 	switch {
 	case p.Gamma == nil || p.Gamma.Value > 0:
-	case len(walks) > 0:
+	case p.WalksApart:
 		findings = append(findings, "Those routes lead to well-linked nodes by themselves; the remaining links favour nodes of low degree.")
 	default:
 		findings = append(findings, "Degree counts against a node: other things being equal, the poorer gain more.")

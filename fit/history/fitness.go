@@ -66,11 +66,14 @@ const slightVariance = 0.09
 func (f *Fitness) Label(n NodeFitness) string { return f.graph.Label(n.Node) }
 
 // Remarks says in sentences what was set aside.
-func (f *Fitness) Remarks() []string {
-	if f.Basis == nil {
-		return nil
+func (f *Fitness) Remarks() (remarks []string) {
+	if f.Basis != nil {
+		remarks = append(remarks, f.Basis.Remarks...)
 	}
-	return f.Basis.Remarks
+	if f.Groups != nil {
+		remarks = append(remarks, f.Groups.Remarks...)
+	}
+	return remarks
 }
 
 // Fitness estimates each node's fitness jointly with the kernel, and with ageing

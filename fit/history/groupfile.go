@@ -55,7 +55,7 @@ func ReadGroups(ctx context.Context, path, encoding string, g *graph.Graph) ([]s
 		return nil
 	})
 	if err == nil && !matched {
-		err = fmt.Errorf("%s: none of its ids is a node of the network; ids must match as text", table.Name)
+		err = fmt.Errorf("%s: it gives no node of the network a group; ids must match as text", table.Name)
 	}
 	return groupOf, err
 }

@@ -7,11 +7,13 @@ import (
 	"math"
 	"slices"
 
+	"golang.org/x/text/unicode/norm"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/accrete/accrete/fit"
 	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/numeric"
+	"github.com/accrete/accrete/internal/tabular"
 	"github.com/accrete/accrete/internal/words"
 )
 
@@ -20,6 +22,8 @@ type Comparison struct {
 	Differ string  `json:"differ"` // "yes" if P is below 0.01, "no", or "cannot_tell"
 	P      float64 `json:"p"`      // of the likelihood ratio, against a mean and a variance for each group
 	Groups []Group `json:"groups"`
+
+	Remarks []string `json:"remarks,omitempty"`
 }
 
 // A Group is the distribution of fitness among some nodes, with 95% intervals.
@@ -57,8 +61,27 @@ func (f *Fitness) Compare(groupOf []string) error {
 		groups = append(groups, group{name, members[name]})
 	}
 	f.Groups = compare(groups)
+	f.Groups.Remarks = groupRemarks(groups, len(f.Nodes))
 	slices.SortStableFunc(f.Groups.Groups, func(a, b Group) int { return cmp.Compare(b.Mean.Value, a.Mean.Value) })
 	return nil
+}
+
+func groupRemarks(groups []group, nodes int) (remarks []string) {
+	spelt, alike := map[string]string{}, ""
+	for _, g := range groups {
+		key := tabular.Name(norm.NFKC.String(g.name))
+		if other, ok := spelt[key]; ok && key != "" && alike == "" {
+			alike = words.Quote(other) + " and " + words.Quote(g.name)
+		}
+		spelt[key], nodes = g.name, nodes-len(g.members)
+	}
+	if nodes > 0 {
+		remarks = append(remarks, fmt.Sprintf("The groups leave out %s.", words.Count(nodes, "node")))
+	}
+	if alike != "" {
+		remarks = append(remarks, fmt.Sprintf("Groups that are spelt almost alike, such as %s, were kept apart.", alike))
+	}
+	return remarks
 }
 
 func compare(groups []group) *Comparison {
@@ -164,8 +187,13 @@ func (c *Comparison) steadiness() string {
 	}
 	low, high := c.extremes(func(g Group) float64 { return g.Mean.Value })
 	even, spread := c.extremes(func(g Group) float64 { return g.Variance.Value })
-	return fmt.Sprintf("The distribution of fitness shifts over time (%s): across %d windows of arrival its mean ranges from %.2f to %.2f, and its standard deviation from %.2f to %.2f times the mean.",
-		pValue(c.P), len(c.Groups), low.Mean.Value, high.Mean.Value, math.Sqrt(even.Variance.Value), math.Sqrt(spread.Variance.Value))
+	const slight = 0.1
+	verb := "shifts"
+	if high.Mean.Value-low.Mean.Value < slight && math.Sqrt(spread.Variance.Value)-math.Sqrt(even.Variance.Value) < slight {
+		verb = "shifts only slightly"
+	}
+	return fmt.Sprintf("The distribution of fitness %s over time (%s): across %d windows of arrival its mean ranges from %.2f to %.2f, and its standard deviation from %.2f to %.2f times the mean.",
+		verb, pValue(c.P), len(c.Groups), low.Mean.Value, high.Mean.Value, math.Sqrt(even.Variance.Value), math.Sqrt(spread.Variance.Value))
 }
 
 func (c *Comparison) groupFinding() string {

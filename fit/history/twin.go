@@ -27,9 +27,8 @@ const TwinVersion = 1
 // A Twin is all it takes to grow a network like an observed one, at any size.
 // It names no node.
 type Twin struct {
-	Version  int         `json:"version"`
-	Directed bool        `json:"directed"`
-	Clock    graph.Clock `json:"clock"`
+	Version  int  `json:"version"`
+	Directed bool `json:"directed"`
 
 	// Tuned says that the exponent, the offset and the walks were moved from their
 	// estimates, to bring the degrees of the twin closer to the original's.
@@ -107,10 +106,10 @@ func ReadTwin(ctx context.Context, r io.Reader) (*Twin, error) {
 func newTwin(tl *spell.Timeline, clock graph.Clock, m *spell.Model, shares choice.Shares) *Twin {
 	const mostGamma = 8 // within what the model takes, even once tuned
 	t := &Twin{
-		Version: TwinVersion, Directed: tl.Directed, Clock: clock, Course: course(tl, tl.Steps()),
+		Version: TwinVersion, Directed: tl.Directed, Course: course(tl, tl.Steps()),
 		Gamma: min(max(m.Gamma, -mostGamma), mostGamma), Offset: m.Offset, Closure: shares.Walks[choice.Friend], Copy: shares.Walks[choice.Copy],
 	}
-	if m.Flat {
+	if t.Clock = clock; m.Flat {
 		t.Offset = 0
 	}
 	for _, c := range m.Fitnesses {

@@ -87,7 +87,7 @@ func showHistoryFit(p *table.Page, f *history.Fit) {
 	add("closure", f.Parameters.Closure)
 	add("copy", f.Parameters.Copy)
 	p.Heading("The fitted model, nearest to " + f.Nearest + " (brackets hold 95% intervals)")
-	if p.Pairs(pairs...); f.Parameters.Closure != nil || f.Parameters.Copy != nil {
+	if p.Pairs(pairs...); f.Parameters.WalksApart {
 		p.Say("Gamma, fitness and ageing here describe only the links that were neither closure nor copy.")
 	}
 	showComparisons(p, "The network beside "+words.Count(f.Check.Runs, "regrown one"), f.Check.Comparisons, f.Misses)

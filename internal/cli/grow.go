@@ -52,8 +52,7 @@ type growFlags struct {
 	times     bool
 	nodeTable string
 
-	like  string // the fit whose twin is grown
-	clock graph.Clock
+	like string // the fit whose twin is grown
 }
 
 func (a *app) addGrowFlags(cmd *cobra.Command) *growFlags {
@@ -81,7 +80,7 @@ func (a *app) grow(cmd *cobra.Command, m model.Model, opt model.Options, flags *
 		a.remark(sentence)
 	}
 	header := graphio.EdgeHeader{
-		Command: flags.call(m.Declare(), opt, plan.Size, startArgs), Clock: flags.clock,
+		Command: flags.call(m.Declare(), opt, plan.Size, startArgs), Clock: plan.Clock,
 		Directed: plan.Directed, Nodes: plan.Nodes, Labels: plan.Labels(), Timed: opt.Times, Removals: plan.Removals,
 	}
 	if flags.nodeTable == "" {

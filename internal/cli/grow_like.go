@@ -29,7 +29,7 @@ func (a *app) addLikeFlags(cmd *cobra.Command) {
 			return err
 		}
 		m, opt := twin.Model()
-		opt.Nodes, flags.clock = cmp.Or(nodes, opt.Nodes), twin.Clock
+		opt.Nodes = cmp.Or(nodes, opt.Nodes)
 		return a.grow(cmd, m, opt, flags, nil)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/accrete/accrete/forecast"
@@ -148,5 +147,5 @@ func papersOf1997(ctx context.Context, net *graph.Network) error {
 }
 
 func (s settings) datasets() []dataset {
-	return slices.DeleteFunc(slices.Clone(datasets), func(d dataset) bool { return !strings.Contains(d.name, s.only) })
+	return slices.DeleteFunc(slices.Clone(datasets), func(d dataset) bool { return !s.only.MatchString(d.name) })
 }

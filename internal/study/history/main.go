@@ -10,6 +10,7 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -17,7 +18,8 @@ import (
 type settings struct {
 	nodes, runs int
 	seed        uint64
-	data, only  string
+	data        string
+	only        regexp.Regexp
 }
 
 var parts = []struct {
@@ -38,7 +40,7 @@ func main() {
 	flag.IntVar(&s.runs, "runs", 20, "networks for each row")
 	flag.Uint64Var(&s.seed, "seed", 1000, "the seed of the first network")
 	flag.StringVar(&s.data, "data", "../shared/data", "the folder of public data")
-	flag.StringVar(&s.only, "only", "", "simulate only the rows whose names contain this")
+	flag.TextVar(&s.only, "only", regexp.MustCompile(""), "make only the rows whose names match this pattern")
 	flag.Parse()
 	for _, part := range parts {
 		if flag.NArg() == 0 || slices.Contains(flag.Args(), part.name) {

@@ -57,7 +57,7 @@ var scenarios = []scenario{
 }
 
 func (s settings) scenarios() []scenario {
-	return slices.DeleteFunc(slices.Clone(scenarios), func(c scenario) bool { return !strings.Contains(c.command, s.only) })
+	return slices.DeleteFunc(slices.Clone(scenarios), func(c scenario) bool { return !s.only.MatchString(c.command) })
 }
 
 // grow makes the network of a command, with its times.
