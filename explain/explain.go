@@ -29,7 +29,7 @@ type Explanation struct {
 	Shape, Degrees, Growth, Leaders, Future Topic
 
 	Stats     *structure.Stats
-	Ranking   *centrality.Ranking // by PageRank, in-degree or degree, and betweenness
+	Ranking   *centrality.Ranking // by PageRank, in-degree or degree, and betweenness unless the network is large
 	Tail      *tail.Result
 	GrowthLaw *fit.DegreeFit
 	Snapshot  *fit.SnapshotFit // only if the history cannot say which mechanisms acted
@@ -55,8 +55,9 @@ const (
 	// MostSimulatedEdges is the size above which the choice among models by
 	// simulation, and the check of a history by regrowing, are left to package fit.
 	MostSimulatedEdges = 100_000
-	searchBudget       = 1e9 // nodes and edges that the searches for one measure may visit
-	fewestSources      = 64
+	// searchBudget is the most n(n+m) at which betweenness is computed. A sample
+	// that fitted the time would have an error larger than the scores.
+	searchBudget = 1.1e10
 )
 
 // Network explains net. With times it measures the mechanisms link by link and
@@ -83,14 +84,14 @@ func Network(ctx context.Context, net *graph.Network, opt Options) (*Explanation
 
 func (e *Explanation) measure(ctx context.Context, opt Options) (err error) {
 	g := e.Network.Graph
-	sources := max(fewestSources, searchBudget/(g.Nodes()+g.Edges()))
-	if sources >= g.Nodes() {
-		sources = 0
+	by := []string{"pagerank", g.DegreeName(graph.In)}
+	if float64(g.Nodes())*float64(g.Nodes()+g.Edges()) <= searchBudget {
+		by = append(by, "betweenness")
 	}
 	if e.Stats, err = structure.Describe(ctx, g, structure.Options{Seed: opt.Seed}); err != nil {
 		return err
 	}
-	e.Ranking, err = centrality.Rank(ctx, g, []string{"pagerank", g.DegreeName(graph.In), "betweenness"}, centrality.Options{Samples: sources, Seed: opt.Seed})
+	e.Ranking, err = centrality.Rank(ctx, g, by, centrality.Options{Exact: true})
 	return err
 }
 

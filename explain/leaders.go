@@ -9,7 +9,7 @@ import (
 
 func (e *Explanation) leaders() Topic {
 	t := Topic{Question: "Who matters?", Sure: "The scores are exact for this network, though a few more links could reorder close rivals."}
-	g, pagerank, degree, betweenness := e.Network.Graph, e.Ranking.Scores[0], e.Ranking.Scores[1], e.Ranking.Scores[2]
+	g, pagerank, degree := e.Network.Graph, e.Ranking.Scores[0], e.Ranking.Scores[1]
 	first, alone := leader(pagerank)
 	text := "No single node leads by PageRank."
 	if alone {
@@ -29,15 +29,13 @@ func (e *Explanation) leaders() Topic {
 
 	t.Details = []string{"PageRank is the share of its time that a reader who follows links at random would spend at each node."}
 	if spread := degree.Inequality; spread != nil && spread.Gini > 0 {
-		t.Details = append(t.Details, fmt.Sprintf("The top fifth of the nodes hold %s of all %s (Gini coefficient %.2f).", words.Percent(spread.TopShare), degree.Measure, spread.Gini))
+		t.Details = append(t.Details, fmt.Sprintf("The fifth of the nodes with the highest %s hold %s of the total (Gini coefficient %.2f).", degree.Measure, words.Percent(spread.TopShare), spread.Gini))
 	}
-	if broker, alone := leader(betweenness); alone && betweenness.Bound == nil {
-		t.Details = append(t.Details, fmt.Sprintf("Node %s is the main go-between: it lies on the shortest paths of %s of all pairs of other nodes.",
-			g.Label(broker), words.Percent(betweenness.Values[broker])))
-	}
-	if b := betweenness.Bound; b != nil {
-		t.Sure = fmt.Sprintf("PageRank and %s are exact. Betweenness is sampled from %s, and every score is within %s with %s confidence.",
-			degree.Measure, words.Count(b.Samples, "source"), words.Number(b.Error, 2), words.Percent(b.Confidence))
+	for _, betweenness := range e.Ranking.Scores[2:] {
+		if broker, alone := leader(betweenness); alone {
+			t.Details = append(t.Details, fmt.Sprintf("Node %s is the main go-between: it lies on the shortest paths of %s of all pairs of other nodes.",
+				g.Label(broker), words.Percent(betweenness.Values[broker])))
+		}
 	}
 	return t
 }

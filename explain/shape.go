@@ -18,12 +18,12 @@ func (e *Explanation) shape() Topic {
 			unit = " in length"
 		}
 		if g.Directed() {
-			along = " along its direction"
+			along = ", following the links' direction,"
 		}
 		if s.Bounds["diameter"] != nil {
 			diameter = "at least " + diameter
 		}
-		t.Details = append(t.Details, fmt.Sprintf("Where a path joins two nodes%s, the shortest averages %s%s, and the longest of those is %s.",
+		t.Details = append(t.Details, fmt.Sprintf("Nodes that a path joins%s are on average %s%s apart, and the farthest %s.",
 			along, words.Number(*s.MeanDistance, 3), unit, diameter))
 	}
 	if b := s.Bounds["mean_distance"]; b != nil {
@@ -36,7 +36,7 @@ func (e *Explanation) shape() Topic {
 		t.Details = append(t.Details, mixing(*s.Assortativity))
 	}
 	if b := s.Bowtie; b != nil && b.Core > 1 && isKnown(s.Reciprocity) {
-		t.Details = append(t.Details, fmt.Sprintf("%s of links are returned, and %s of the nodes form a core in which each can reach every other.",
+		t.Details = append(t.Details, fmt.Sprintf("Of the links, %s are returned, and %s of the nodes form a core in which each can reach every other.",
 			words.Percent(*s.Reciprocity), words.Percent(float64(b.Core)/float64(g.Nodes()))))
 	} else if b != nil && g.Edges() > 0 {
 		t.Details = append(t.Details, "No path leads back to where it started, as in a network of citations.")
@@ -48,7 +48,7 @@ func isKnown(x *float64) bool { return x != nil && !math.IsNaN(*x) }
 
 func mixing(r float64) string {
 	const slight = 0.1
-	tendency := "The degree of a node says little about those of its neighbours"
+	tendency := "Overall, the degrees at the two ends of a link are hardly correlated"
 	if r > slight {
 		tendency = "Well-linked nodes tend to link to each other"
 	} else if r < -slight {
@@ -83,7 +83,7 @@ func (e *Explanation) size() string {
 func (e *Explanation) pieces() string {
 	s, text := e.Stats, "It is all in one piece."
 	if s.Components > 1 {
-		text = fmt.Sprintf("Its largest piece, of %s, holds %s of the nodes.",
+		text = fmt.Sprintf("The largest of its %s pieces holds %s of the nodes.",
 			words.Int(s.Components), words.Percent(float64(s.LargestComponent)/float64(e.Network.Graph.Nodes())))
 	}
 	degree, verb := s.Degree, "has"

@@ -54,6 +54,9 @@ func (b *bowTie) draw(c *canvas.Canvas, letter string) {
 		if part := b.parts[i]; part.Nodes > 0 {
 			c.Disc(style, at, max(0.8, scale*radius(i)), part.Name+": "+words.Count(part.Nodes, "node"))
 		}
+		if b.parts[i].Nodes == 0 {
+			c.Disc(canvas.Style{Fill: paper, Stroke: muted, Width: 0.4}, at, 1.5, "")
+		}
 		label := canvas.Text{At: canvas.Point{X: at.X, Y: labelY}, Text: b.parts[i].Name, Size: labelSize, Color: ink, Anchor: canvas.Middle}
 		c.Write(label)
 		label.At.Y, label.Size, label.Color = labelY+9, smallSize, muted

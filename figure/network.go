@@ -118,11 +118,11 @@ func (p *Picture) measure(ctx context.Context, net *graph.Network, seed uint64) 
 
 func (p *Picture) caption(g *graph.Graph) {
 	p.Title = fmt.Sprintf("%s and %s", words.Count(g.Nodes(), "node"), words.Count(g.Edges(), "link"))
-	p.Note = "A node's area shows its " + p.SizeBy
+	p.Note = "A node's area shows its " + measureName(p.SizeBy)
 	if p.ColorBy == "time" {
 		p.Note += ", and its colour when it arrived"
 	} else if p.ColorBy != "" {
-		p.Note += ", and its colour its " + p.ColorBy
+		p.Note += ", and its colour its " + measureName(p.ColorBy)
 	}
 	p.Note += "."
 	if len(p.Nodes) < g.Nodes() {

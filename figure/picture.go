@@ -97,7 +97,7 @@ func separate(centres []canvas.Point, radii []float64) {
 }
 
 func (p *Picture) describe(node Node) string {
-	return shorten(node.Name, smallSize, chartWidth) + ": " + p.SizeBy + " " + words.Number(node.Size, 3)
+	return shorten(node.Name, smallSize, chartWidth) + ": " + measureName(p.SizeBy) + " " + words.Number(node.Size, 3)
 }
 
 func (p *Picture) radii(height float64) []float64 {

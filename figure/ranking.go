@@ -56,8 +56,8 @@ func comparison(x, y centrality.Scores) *Chart {
 		points[i] = Point{X: x.Values[u], Y: y.Values[u]}
 	}
 	chart := &Chart{
-		Title: strings.ToUpper(measureName(y)[:1]) + measureName(y)[1:] + " against " + measureName(x),
-		X:     Axis{Label: measureName(x), Scale: scaleFor(x.Values)}, Y: Axis{Label: measureName(y), Scale: scaleFor(y.Values)},
+		Title: strings.ToUpper(measureName(y.Measure)[:1]) + measureName(y.Measure)[1:] + " against " + measureName(x.Measure),
+		X:     Axis{Label: measureName(x.Measure), Scale: scaleFor(x.Values)}, Y: Axis{Label: measureName(y.Measure), Scale: scaleFor(y.Values)},
 		Series: []Series{{Points: points}},
 	}
 	if tau := centrality.Kendall(x.Values, y.Values); !math.IsNaN(tau) {
@@ -66,8 +66,8 @@ func comparison(x, y centrality.Scores) *Chart {
 	return chart
 }
 
-func measureName(s centrality.Scores) string {
-	return strings.NewReplacer("pagerank", "PageRank", "katz", "Katz", "bonacich", "Bonacich").Replace(s.Measure)
+func measureName(measure string) string {
+	return strings.NewReplacer("pagerank", "PageRank", "katz", "Katz", "bonacich", "Bonacich").Replace(measure)
 }
 
 // scaleFor returns Log for values that are not negative and lie mostly far below their largest.
@@ -106,7 +106,7 @@ func lorenz(scores []centrality.Scores) *Chart {
 		for i, p := range points {
 			points[i] = Point{X: p.X / whole.X, Y: p.Y / whole.Y}
 		}
-		chart.Series = append(chart.Series, Series{Name: fmt.Sprintf("%s, Gini %.2f", measureName(s), s.Inequality.Gini), Kind: Curve, Points: points})
+		chart.Series = append(chart.Series, Series{Name: fmt.Sprintf("%s, Gini %.2f", measureName(s.Measure), s.Inequality.Gini), Kind: Curve, Points: points})
 	}
 	if chart.Series != nil {
 		chart.Series = append(chart.Series, Series{Kind: Guide, Points: []Point{{}, {X: 1, Y: 1}}})
