@@ -125,14 +125,14 @@ func Mechanisms(f *history.Fit) *Figure {
 	chart := &Chart{
 		Title: "What each mechanism adds", X: Axis{Label: "gain in the chance of a typical later link", Scale: Percent}, Rules: []Rule{{Value: 0}},
 		Series: []Series{{Name: "supported", Kind: Bars}, {Name: "not supported", Kind: Bars}},
-		Note:   "Given the others, on links held out of the fit. Lines: 95% intervals.",
+		Note:   "Each is added to those above it, and scored on links held out of the fit. Lines: 95% intervals.",
 	}
 	for i, c := range f.Contributions {
-		series, margin := &chart.Series[1], 1.96*c.StandardError
+		series, gain, margin := &chart.Series[1], c.Gain, 1.96*c.StandardError
 		if c.Supported {
-			series = &chart.Series[0]
+			series, gain, margin = &chart.Series[0], c.Step, 1.96*c.StepError
 		}
-		series.Points = append(series.Points, Point{math.Expm1(c.Gain), float64(i), math.Expm1(c.Gain - margin), math.Expm1(c.Gain + margin)})
+		series.Points = append(series.Points, Point{math.Expm1(gain), float64(i), math.Expm1(gain - margin), math.Expm1(gain + margin)})
 		chart.Y.Names = append(chart.Y.Names, c.Mechanism)
 	}
 	return Join(Of(chart), Check(f.Check, "regrown"))

@@ -3,6 +3,7 @@ package report
 import (
 	"context"
 	"slices"
+	"strconv"
 
 	"github.com/accrete/accrete/explain"
 	"github.com/accrete/accrete/figure"
@@ -31,7 +32,7 @@ func Explanation(ctx context.Context, e *explain.Explanation, origin Origin) (*R
 	if e.Truth != nil {
 		add(explain.Topic{Question: "Was the truth recovered?"}, nil, listing{"The simulation's parameters beside the estimates and their 95% intervals", table.Of(e.Truth)})
 	}
-	add(e.Shape, figure.Join(picture, figure.Stats(e.Stats)))
+	add(e.Shape, figure.Join(picture, figure.Stats(e.Stats), growthOverTime(net)))
 	add(e.Degrees, degreesFigure(e, origin.Seed))
 	add(e.Growth, growthFigure(e))
 	add(e.Leaders, figure.Measures(e.Ranking), listing{"Key nodes", rows.Ranking(g, e.Ranking)})
@@ -39,6 +40,27 @@ func Explanation(ctx context.Context, e *explain.Explanation, origin Origin) (*R
 		add(e.Future, figure.Join(figure.Forecast(net, e.Forecast), fitnessFigure(e)), futureTables(e)...)
 	}
 	return r, nil
+}
+
+func growthOverTime(net *graph.Network) *figure.Figure {
+	const periods = 40
+	if net.History == nil || len(net.History.Events()) == 0 {
+		return nil
+	}
+	events := net.History.Events()
+	length := (events[len(events)-1].Time - events[0].Time) / periods
+	if net.History.Clock() != graph.Calendar {
+		length = max(length, 1)
+	}
+	every, err := graph.ParseSpan(strconv.FormatFloat(length, 'f', -1, 64))
+	if err != nil { // all links share one time
+		return nil
+	}
+	series, err := structure.Periods(net, every)
+	if err != nil || len(series) < 3 {
+		return nil
+	}
+	return figure.Periods(series, net.History.Clock())
 }
 
 func degreesFigure(e *explain.Explanation, seed uint64) *figure.Figure {

@@ -171,8 +171,7 @@ func showExperts(p *table.Page, r *expert.Result, rows *table.Table) {
 
 	p.Heading("Who knows most?")
 	p.Say("%s", r.Scope())
-	p.Table(rows)
-	p.Top = 0 // --top is for the users
+	p.Rows(rows)
 
 	p.Heading("Which ranking to trust?")
 	say(r.Verdict())

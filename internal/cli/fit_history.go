@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/accrete/accrete/figure"
 	"github.com/accrete/accrete/fit"
 	"github.com/accrete/accrete/fit/history"
 	"github.com/accrete/accrete/graph"
@@ -47,7 +48,9 @@ func (a *app) fitHistory(ctx context.Context, net *graph.Network, direction grap
 	if remarks = append(remarks, f.Basis.Remarks...); f.Reason != "" {
 		remarks = append(remarks, "--snapshot fits the final network alone.")
 	}
-	return a.withFindings(f, f.Findings(), remarks, nil, func(p *table.Page) { showHistoryFit(p, f.Fit) }), nil
+	r := a.withFindings(f, f.Findings(), remarks, nil, func(p *table.Page) { showHistoryFit(p, f.Fit) })
+	r.figure = func() (*figure.Figure, error) { return figure.Mechanisms(f.Fit), nil }
+	return r, nil
 }
 
 func showHistoryFit(p *table.Page, f *history.Fit) {

@@ -141,7 +141,7 @@ func showComparison(p *table.Page, title string, c *history.Comparison) {
 		return
 	}
 	p.Heading(title + " (variance is over the square of the mean)")
-	p.Table(&table.Table{Len: len(c.Groups), Columns: []table.Column{
+	p.Rows(&table.Table{Len: len(c.Groups), Columns: []table.Column{
 		{Name: "group", Text: func(i int) string { return c.Groups[i].Group }},
 		{Name: "nodes", Number: func(i int) float64 { return float64(c.Groups[i].Nodes) }},
 		{Name: "links", Number: func(i int) float64 { return float64(c.Groups[i].Links) }},

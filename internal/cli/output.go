@@ -167,7 +167,7 @@ func (a *app) page(w io.Writer, r result) *table.Page {
 		r.text(page)
 	}
 	if r.rows != nil && !r.ownPage {
-		page.Table(r.rows)
+		page.Rows(r.rows)
 	}
 	return page
 }

@@ -211,7 +211,7 @@ func rankPage(p *table.Page, ranking *centrality.Ranking, agreement []centrality
 		if rows.Columns[3].Name = "top 20% hold"; !centralized {
 			rows.Columns = rows.Columns[:4]
 		}
-		wholeTable(p, rows)
+		p.Table(rows)
 	}
 	const mostPairs = 10
 	if len(agreement) > mostPairs {
@@ -221,14 +221,6 @@ func rankPage(p *table.Page, ranking *centrality.Ranking, agreement []centrality
 		rows := table.Of(agreement)
 		rows.Columns[0].Name, rows.Columns[1].Name, rows.Columns[5].Name = "measure", "against", fmt.Sprintf("top %d shared", agreement[0].Top)
 		rows.Columns = slices.Delete(rows.Columns, 4, 5)
-		wholeTable(p, rows)
+		p.Table(rows)
 	}
-}
-
-// wholeTable adds a summary, which --top does not cut.
-func wholeTable(p *table.Page, rows *table.Table) {
-	top := p.Top
-	p.Top = rows.Len
-	p.Table(rows)
-	p.Top = top
 }

@@ -162,7 +162,7 @@ func statsPage(p *table.Page, g *graph.Graph, s *structure.Stats, chosen bool) {
 		p.Say("%s", strings.Join(remarks, " "))
 	}
 	if chosen && s.NeighbourDegree != nil {
-		p.Table(table.Of(s.NeighbourDegree))
+		p.Rows(table.Of(s.NeighbourDegree))
 	}
 }
 
@@ -206,5 +206,5 @@ func nullPage(p *table.Page, g *graph.Graph, replicates int, contrasts []structu
 	p.Say("The p-value is two-sided, and with this many rewirings at least %s.", words.Number(min(1, 2/float64(replicates+1)), 2))
 	rows := table.Of(contrasts)
 	rows.Columns = slices.Insert(rows.Columns[:len(rows.Columns)-1], 0, table.Column{Name: "key", Text: func(row int) string { return contrasts[row].Key }})
-	wholeTable(p, rows)
+	p.Table(rows)
 }

@@ -44,7 +44,7 @@ func (c *sweepCall) present(r *sweep.Result) result {
 		figure: func() (*figure.Figure, error) { return figure.Sweep(r) },
 		text: func(p *table.Page) {
 			c.introduce(p, r, every)
-			p.Table(tabulate(r, r.Varied(), true))
+			p.Rows(tabulate(r, r.Varied(), true))
 			p.Gap()
 			for _, measure := range r.Measures {
 				if note := fields.Notes[measure]; note != "" {

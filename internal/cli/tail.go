@@ -198,13 +198,13 @@ func (c *tailCall) survey(ctx context.Context, files []string) (result, error) {
 		rows := table.Of(survey.Rows)
 		rows.Columns = slices.DeleteFunc(rows.Columns, func(c table.Column) bool { return c.Name == "verdict" || c.Name == "network" })
 		p.Say("The tails of %s.", words.Count(len(files), "file"))
-		p.Table(rows)
+		p.Rows(rows)
 		if len(survey.Shares) > 0 {
 			p.Heading(fmt.Sprintf("Broido-Clauset categories of %s, which may meet several", words.Count(len(survey.Networks), "network")))
 			p.Table(table.Of(survey.Shares))
 		}
 		if c.groupFile != "" && len(survey.Networks) > 0 {
-			p.Table(&table.Table{Len: len(survey.Networks), Columns: []table.Column{
+			p.Rows(&table.Table{Len: len(survey.Networks), Columns: []table.Column{
 				{Name: "network", Text: func(i int) string { return survey.Networks[i].Network }},
 				{Name: "sequences", Number: func(i int) float64 { return float64(survey.Networks[i].Sequences) }},
 				{Name: "category", Text: func(i int) string { return survey.Networks[i].Category }},

@@ -108,7 +108,7 @@ func (r theoryReport) result(d model.Declaration, maxDegree int, output outputFl
 			r.describeSimulation(p)
 		}
 		if rows.Len > 0 {
-			p.Table(rows)
+			p.Rows(rows)
 		}
 	}}, err
 }

@@ -22,7 +22,7 @@ const (
 type Page struct {
 	Width int  // where sentences wrap; 0 for the default
 	Bold  bool // whether headings may use terminal styles
-	Top   int  // rows shown of a table; 0 for DefaultTop
+	Top   int  // rows shown of a list; 0 for DefaultTop
 
 	text strings.Builder
 }
@@ -85,12 +85,13 @@ func (p *Page) Pairs(pairs ...[2]string) {
 	p.grid(cells, []bool{false, false}, false)
 }
 
-// Table adds the top rows of t, and says how many there are if it has more.
-func (p *Page) Table(t *Table) {
-	shown := t.Top(DefaultTop)
-	if p.Top > 0 {
-		shown = t.Top(p.Top)
-	}
+// Table adds a summary, whole.
+func (p *Page) Table(t *Table) { p.table(t, t) }
+
+// Rows adds the top rows of a list, and says how many there are if it has more.
+func (p *Page) Rows(t *Table) { p.table(t.Top(cmp.Or(p.Top, DefaultTop)), t) }
+
+func (p *Page) table(shown, t *Table) {
 	cells, right := make([][]string, shown.Len+1), make([]bool, len(t.Columns))
 	for i, column := range t.Columns {
 		cells[0], right[i] = append(cells[0], column.Name), column.Text == nil
@@ -108,7 +109,7 @@ func (p *Page) Table(t *Table) {
 // TableBeside adds all rows of t with lines of text to their right, or beneath them if the page is too narrow.
 func (p *Page) TableBeside(t *Table, text string) {
 	const gutter = 4
-	rows := Page{Top: t.Len}
+	var rows Page
 	rows.Table(t)
 	left, right := strings.Split(strings.TrimSuffix(rows.String(), "\n"), "\n"), strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 	widest := func(lines []string) (width int) {
