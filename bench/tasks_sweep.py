@@ -84,9 +84,9 @@ TASKS = [
     against_igraph("Barabási–Albert, 200 runs, n = 1e4, exponent", [1], 10_000, 200, ["alpha", "transitivity"]),
     against_igraph("Barabási–Albert, 100 runs, n = 1e3, distance", [1], 1000, 100, ["mean_distance"]),
     Task(
-        "Sweep, 16 kernels, 20 runs, n = 1e4, two cores",
+        "Sweep, 16 kernels, 50 runs, n = 1e4, two cores",
         1.8,
-        lambda: ours(KERNELS, 10_000, 20, SHAPE),
-        {"one core": lambda: ours(KERNELS, 10_000, 20, SHAPE, threads=1)},
+        lambda: ours(KERNELS, 10_000, 50, SHAPE),
+        {"one core": lambda: ours(KERNELS, 10_000, 50, SHAPE, threads=1)},
     ),
 ]

@@ -34,6 +34,7 @@ func Sweep(r *sweep.Result) (*Figure, error) {
 const (
 	seriesPerChart = 6
 	mostSeries     = 8 * seriesPerChart
+	nameShare      = 0.15 // of the room between two names, for each series
 )
 
 // CheckSweep returns an error if a grid has too many settings for [Sweep] to tell apart.
@@ -157,6 +158,9 @@ func (l *sweepLayout) chart(means []sweep.Mean, series [][]int) *Chart {
 		var theory []Point
 		for _, setting := range settings {
 			m, x := means[setting], l.position(setting)
+			if l.axis.Names != nil { // side by side, so that none hides another
+				x += nameShare * (float64(i) - float64(len(series)-1)/2)
+			}
 			point := Point{X: x, Y: m.Mean}
 			if m.Runs > 1 {
 				point.Low, point.High = m.Low, m.High
@@ -203,7 +207,7 @@ func (l *sweepLayout) pieces(points []Point) (pieces [][]Point) {
 	}
 	half := 0.025 * (l.axis.transform(points[len(points)-1].X) - l.axis.transform(points[0].X))
 	if l.axis.Names != nil {
-		half = 0.2
+		half = 0.45 * nameShare
 	}
 	for i, piece := range pieces {
 		if p := piece[0]; len(piece) == 1 && l.axis.Scale == Log {

@@ -81,7 +81,8 @@ func New(ctx context.Context, name string, opt Options) (*Sweep, error) {
 		return nil, fault.Optionf("--runs is %d, want 1 to %s for %s", runs, words.Int(MaxRuns/settings), words.Count(settings, "setting"))
 	}
 	s := &Sweep{growth: opt.Growth, result: Result{Model: name, Axes: axes, Runs: runs, Settings: make([]Setting, settings)}}
-	_, plan, err := s.prepare(ctx, 0, 0)
+	benches := make([]bench, parallel.Workers(ctx))
+	plan, err := s.prepare(ctx, &benches[0], 0, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -93,8 +94,8 @@ func New(ctx context.Context, name string, opt Options) (*Sweep, error) {
 	}
 	s.result.Measures = s.gauge.names
 	needs := make([]float64, settings)
-	err = parallel.For(ctx, settings, func(_, i int) (err error) {
-		needs[i], err = s.settle(parallel.Nested(ctx), i)
+	err = parallel.For(ctx, settings, func(worker, i int) (err error) {
+		needs[i], err = s.settle(parallel.Nested(ctx), &benches[worker], i)
 		return err
 	})
 	if err != nil {
@@ -171,21 +172,29 @@ func flagOf(name string) string {
 	return "--" + name
 }
 
-// prepare returns the model of a setting, and the plan of its run with the given seed.
-func (s *Sweep) prepare(ctx context.Context, setting int, seed uint64) (model.Model, *model.Plan, error) {
-	m, err := model.New(s.result.Model)
-	if err != nil {
-		return nil, nil, err
+// A bench holds one worker's model. Finding a model by name takes as long as a small run.
+type bench struct {
+	model  model.Model
+	params []*model.Param // by axis, after the size
+}
+
+// prepare sets the bench's model to a setting, and returns the plan of its run with the given seed.
+func (s *Sweep) prepare(ctx context.Context, b *bench, setting int, seed uint64) (_ *model.Plan, err error) {
+	if b.model == nil {
+		if b.model, err = model.New(s.result.Model); err != nil {
+			return nil, err
+		}
+		b.params = b.model.Declare().Params
 	}
-	for a, axis := range s.result.Axes[1:] {
-		if value := s.result.Value(setting, a+1); value != "" {
-			if err := model.Set(m, axis.Name, value); err != nil {
-				return nil, nil, s.blame(setting, err)
+	for i, param := range b.params {
+		if value := s.result.Value(setting, i+1); value != param.String() {
+			if err := param.Set(value); err != nil {
+				return nil, s.blame(setting, err)
 			}
 		}
 	}
-	plan, err := model.Prepare(ctx, m, s.options(setting, seed))
-	return m, plan, s.blame(setting, err)
+	plan, err := model.Prepare(ctx, b.model, s.options(setting, seed))
+	return plan, s.blame(setting, err)
 }
 
 func (s *Sweep) options(setting int, seed uint64) model.Options {
@@ -206,21 +215,21 @@ func (s *Sweep) blame(setting int, err error) error {
 }
 
 // settle fills in a setting's seed and theory, and returns the memory that a run of it needs.
-func (s *Sweep) settle(ctx context.Context, i int) (bytes float64, err error) {
-	m, plan, err := s.prepare(ctx, i, 0)
+func (s *Sweep) settle(ctx context.Context, b *bench, i int) (bytes float64, err error) {
+	plan, err := s.prepare(ctx, b, i, 0)
 	if err != nil {
 		return 0, err
 	}
 	if err := memory.Check("this network", plan.Bytes()); err != nil {
 		return 0, s.blame(i, err)
 	}
-	theory, err := model.Predict(ctx, m, s.options(i, 0))
+	theory, err := model.Predict(ctx, b.model, s.options(i, 0))
 	if err != nil {
 		return 0, s.blame(i, err)
 	}
 	key := fnv.New64a()
 	fmt.Fprintf(key, "%s %s", s.result.Model, s.result.Value(i, 0))
-	for _, param := range m.Declare().Params {
+	for _, param := range b.params {
 		if !param.IsFile() { // where a file lies must not matter
 			fmt.Fprintf(key, " %s=%v", param.Name, param)
 		}
@@ -259,17 +268,18 @@ func (s *Sweep) runEvery(ctx context.Context, first, stride int) error {
 		workers--
 	}
 	inner := parallel.WithWorkers(parallel.Nested(ctx), parallel.Workers(ctx)/workers)
+	benches := make([]bench, workers)
 	task := parallel.Begin(ctx, "runs", int64(len(rows)))
 	defer task.End()
-	return parallel.For(parallel.WithWorkers(ctx, workers), len(rows), func(_, i int) error {
+	return parallel.For(parallel.WithWorkers(ctx, workers), len(rows), func(worker, i int) error {
 		defer task.Add(1)
-		return s.runOne(inner, int(rows[i]))
+		return s.runOne(inner, &benches[worker], int(rows[i]))
 	})
 }
 
-func (s *Sweep) runOne(ctx context.Context, row int) error {
+func (s *Sweep) runOne(ctx context.Context, b *bench, row int) error {
 	setting, seed := row/s.result.Runs, s.result.Seed(row)
-	_, plan, err := s.prepare(ctx, setting, seed)
+	plan, err := s.prepare(ctx, b, setting, seed)
 	if err != nil {
 		return err
 	}
