@@ -134,7 +134,11 @@ func (c testCluster) stall(input string, args ...string) (restore func()) {
 	pipe, err := os.OpenFile(c.path(input), os.O_RDWR, 0)
 	c.check(err)
 	c.Cleanup(func() { _ = pipe.Close() }) // ends any reader that Slurm has lost
-	c.run("scontrol", "release", strings.Join(strings.Fields(c.run("squeue", "--noheader", "--format=%F")), ","))
+	for id := range strings.FieldsSeq(c.run("squeue", "--noheader", "--format=%F")) {
+		if out, err := c.try("scontrol", "release", id); err != nil { // a task may start before the answer is made
+			c.Log(out)
+		}
+	}
 	return func() { c.check(os.Rename(c.path("kept"), c.path(input))) }
 }
 

@@ -86,9 +86,7 @@ func (b *Batch) send(ctx context.Context, s *Submission, q queue, tasks []int) (
 		after = append(after, "afterany:"+array)
 	}
 	if q.merges != nil { // they would not wait for the new array
-		if _, err := slurm(ctx, "", "scancel", q.merges...); err != nil {
-			return err
-		}
+		_, _ = slurm(ctx, "", "scancel", q.merges...) // one that has just ended, or goes on to fail, does no harm
 	}
 	options := []string{"--kill-on-invalid-dep=yes"}
 	if after != nil {
@@ -265,8 +263,9 @@ func (b *Batch) failure(missing []int) error {
 		what, log = sayMissing(missing, b.Shards), b.file("task-%d.log", b.taskOf(missing[0]))
 	}
 	text, _ := os.ReadFile(log) // a job that never started has none
-	if last := strings.TrimSpace(string(text)); last != "" {
-		what += fmt.Sprintf(" (%s ends: %s)", log, last[strings.LastIndexByte(last, '\n')+1:])
+	if lines := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' }); len(lines) > 0 {
+		const quoted = 4 // Slurm may add lines of its own after the cause
+		what += fmt.Sprintf(" (%s ends: %s)", log, strings.Join(lines[max(0, len(lines)-quoted):], " | "))
 	}
 	return fmt.Errorf("the jobs have ended, but %s; the same command submits only what is left", what)
 }
