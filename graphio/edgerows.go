@@ -72,10 +72,10 @@ func (l *edgeList) parse(p *piece, rows *tabular.Rows) error {
 	values := make([]uint64, max(l.table.Width, l.needed))
 	plainNumbers := l.times.Numeric() && !l.bipartite && max(l.kind, l.removed, l.sourceTime) < 0
 	onlyIDs := l.weight < 0 && l.time < 0
-	for {
+	for tryNumbers := plainNumbers; ; {
 		var err error
 		switch {
-		case plainNumbers && rows.NextNumbers(values):
+		case tryNumbers && rows.NextNumbers(values):
 			if from, to := values[l.source], values[l.target]; onlyIDs && from|to < textID {
 				p.From, p.To = append(p.From, uint32(from)), append(p.To, uint32(to))
 				continue
@@ -83,6 +83,7 @@ func (l *edgeList) parse(p *piece, rows *tabular.Rows) error {
 			err = l.addNumbers(p, values)
 		case rows.Next():
 			err = l.addCells(p, rows.Cells)
+			tryNumbers = plainNumbers && len(rows.Cells[0]) > 0 && rows.Cells[0][0]-'0' <= 9
 		default:
 			return l.finish(p, rows.Comments)
 		}

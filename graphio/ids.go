@@ -5,10 +5,13 @@ import (
 	"encoding/binary"
 	"hash/maphash"
 	"math/bits"
+	"math/rand/v2"
+	"slices"
 	"strconv"
 	"sync"
 
 	"github.com/accrete/accrete/internal/memory"
+	"github.com/accrete/accrete/internal/random"
 )
 
 // While a file is read, an id is a token: a plain decimal below textID stands
@@ -24,38 +27,59 @@ const (
 // at a time, so locking is rare and the cache misses of a batch overlap.
 type idTable struct {
 	seed   maphash.Seed
+	salt   [2]uint64
 	shards [shards]idShard
 }
 
 type idShard struct {
 	sync.Mutex
-	slots   []uint64 // open addressing: 24 bits of hash, then 1 + the entry's offset
-	entries []byte   // number (4 bytes), length (4 bytes), text
+	slots   []idSlot // open addressing
+	entries []byte   // the texts in the order of their numbers, each after its length in 4 bytes
 	count   uint32
-	touched byte // keeps the prefetching loads alive
+	touched uint32 // keeps the prefetching loads alive
 }
 
-const (
-	offsetBits  = 40
-	offsetMask  = 1<<offsetBits - 1
-	entryHeader = 8
-	// A typical entry ends this far on, perhaps in the next cache line.
-	prefetchSpan = 24
-)
+// An idKey is a text of up to 15 bytes itself, with its length in the last
+// byte, so that most ids are compared in two steps and one cache line. The key
+// of a longer text is its hash and longText, to which a slot adds its offset.
+type idKey struct{ low, high uint64 }
 
-func newIDTable() *idTable { return &idTable{seed: maphash.MakeSeed()} }
+const longText = 0xff << 56
+
+type idSlot struct {
+	idKey
+	hash   uint32
+	number uint32 // from 1; 0 marks a free slot
+}
+
+func newIDTable() *idTable {
+	return &idTable{seed: maphash.MakeSeed(), salt: [2]uint64{rand.Uint64(), rand.Uint64()}}
+}
+
+func (t *idTable) keyOf(text []byte) (key idKey, hash uint64) {
+	n := uint(len(text))
+	if n >= 16 {
+		hash = maphash.Bytes(t.seed, text)
+		return idKey{hash, longText}, hash
+	}
+	var padded [16]byte
+	if cap(text) < 16 {
+		copy(padded[:], text)
+	} else {
+		padded = [16]byte(text[:16])
+	}
+	key.low = binary.LittleEndian.Uint64(padded[:]) & (1<<(8*n) - 1)
+	key.high = binary.LittleEndian.Uint64(padded[8:])&(1<<(8*(max(n, 8)-8))-1) | uint64(n)<<56
+	hi, lo := bits.Mul64(key.low^t.salt[0], key.high^t.salt[1])
+	return key, random.Mix(hi ^ lo)
+}
 
 // An idBatch holds the text ids of one piece until they are looked up together.
 type idBatch struct {
 	texts   [][]byte
 	copies  []byte
 	tokens  []uint32
-	byShard [shards][]hashedID
-}
-
-type hashedID struct {
-	hash  uint64
-	index uint32
+	byShard [shards][]idSlot // with the index of the text as the number
 }
 
 // of returns a provisional token for an id, whose bytes must last until resolve.
@@ -122,8 +146,8 @@ func (b *idBatch) resolve(table *idTable, columns ...[]uint32) {
 func (b *idBatch) lookUp(table *idTable) []uint32 {
 	b.tokens = append(b.tokens[:0], make([]uint32, len(b.texts))...)
 	for i, text := range b.texts {
-		hash := maphash.Bytes(table.seed, text)
-		b.byShard[hash%shards] = append(b.byShard[hash%shards], hashedID{hash, uint32(i)})
+		key, hash := table.keyOf(text)
+		b.byShard[hash%shards] = append(b.byShard[hash%shards], idSlot{key, uint32(hash >> 32), uint32(i)})
 	}
 	// A busy shard is left for the second round, when its holder has moved on.
 	for round := range 2 {
@@ -135,7 +159,7 @@ func (b *idBatch) lookUp(table *idTable) []uint32 {
 			if round == 1 {
 				shard.Lock()
 			}
-			shard.intern(table.seed, uint32(s), wanted, b)
+			shard.intern(uint32(s), wanted, b)
 			shard.Unlock()
 			b.byShard[s] = wanted[:0]
 		}
@@ -144,80 +168,88 @@ func (b *idBatch) lookUp(table *idTable) []uint32 {
 	return b.tokens
 }
 
-func (s *idShard) intern(seed maphash.Seed, shard uint32, wanted []hashedID, b *idBatch) {
+func (s *idShard) intern(shard uint32, wanted []idSlot, b *idBatch) {
 	const run = 64
-	for len(wanted) > 0 {
-		if 2*(int(s.count)+run) > len(s.slots) {
-			s.grow(seed)
+	for next := range slices.Chunk(wanted, run) {
+		if 8*(int(s.count)+run) > 5*len(s.slots) {
+			s.grow()
 		}
-		next := wanted[:min(run, len(wanted))]
-		wanted = wanted[len(next):]
 		s.prefetch(next)
-		for _, id := range next {
-			b.tokens[id.index] = textID | s.number(id.hash, b.texts[id.index])<<shardBits | shard
+		slots := s.slots
+		for i := range next {
+			id := &next[i]
+			slot := &slots[id.hash&uint32(len(slots)-1)]
+			if slot.idKey != id.idKey || slot.number == 0 || id.high == longText {
+				slot = s.find(id, b.texts[id.number])
+			}
+			b.tokens[id.number] = textID | (slot.number-1)<<shardBits | shard
 		}
 	}
 }
 
-// prefetch loads the slots and then the entries that a run will need. These
-// loads do not depend on one another, so the processor overlaps their misses.
-func (s *idShard) prefetch(ids []hashedID) {
-	var slots [64]uint64
-	mask, touched := uint64(len(s.slots)-1), s.touched
-	for i, id := range ids {
-		slots[i] = s.slots[id.hash>>shardBits&mask]
+// prefetch loads the slots that a run will need, and the entries of long texts.
+// These loads do not depend on one another, so the processor overlaps their misses.
+func (s *idShard) prefetch(ids []idSlot) {
+	slots, touched := s.slots, s.touched
+	for i := range ids {
+		touched += slots[ids[i].hash&uint32(len(slots)-1)].number
 	}
-	for _, slot := range slots[:len(ids)] {
-		if offset := slot & offsetMask; offset+prefetchSpan < uint64(len(s.entries)) {
-			touched += s.entries[offset] + s.entries[offset+prefetchSpan]
+	for i := range ids {
+		if ids[i].high == longText {
+			if high := slots[ids[i].hash&uint32(len(slots)-1)].high; high >= longText {
+				touched += uint32(s.entries[high-longText]) + uint32(s.entries[high-longText+19])
+			}
 		}
 	}
 	s.touched = touched
 }
 
-func (s *idShard) number(hash uint64, text []byte) uint32 {
-	mask := uint64(len(s.slots) - 1)
-	for i := hash >> shardBits & mask; ; i = (i + 1) & mask {
-		slot := s.slots[i]
-		if slot == 0 {
-			s.slots[i] = hash&^offsetMask | uint64(len(s.entries)+1)
-			s.entries = binary.LittleEndian.AppendUint32(s.entries, s.count)
-			s.entries = binary.LittleEndian.AppendUint32(s.entries, uint32(len(text)))
-			s.entries = append(s.entries, text...)
+// find returns the slot of a text, which it adds if need be.
+func (s *idShard) find(id *idSlot, text []byte) *idSlot {
+	for i := id.hash; ; i++ {
+		switch slot := &s.slots[i&uint32(len(s.slots)-1)]; {
+		case slot.number == 0:
 			s.count++
-			return s.count - 1
+			if *slot = (idSlot{id.idKey, id.hash, s.count}); id.high == longText {
+				slot.high += uint64(len(s.entries))
+			}
+			s.entries = append(binary.LittleEndian.AppendUint32(s.entries, uint32(len(text))), text...)
+			return slot
+		case slot.low != id.low:
+		case id.high != longText && slot.high == id.high:
+			return slot
+		case id.high == longText && slot.high >= longText && bytes.Equal(s.entry(int(slot.high-longText)), text):
+			return slot
 		}
-		if (slot^hash)&^offsetMask == 0 {
-			if number, known := s.entry(int(slot&offsetMask - 1)); bytes.Equal(known, text) {
-				return number
+	}
+}
+
+func (s *idShard) entry(offset int) []byte {
+	return s.entries[offset+4:][:binary.LittleEndian.Uint32(s.entries[offset:])]
+}
+
+// each visits the texts in the order of their numbers.
+func (s *idShard) each(visit func(text []byte)) {
+	for offset := 0; offset < len(s.entries); {
+		text := s.entry(offset)
+		visit(text)
+		offset += 4 + len(text)
+	}
+}
+
+// grow quadruples a small table, to spare it some moves, and doubles a large one.
+func (s *idShard) grow() {
+	old, size := s.slots, max(256, 2*len(s.slots))
+	if size < 1<<13 && old != nil {
+		size *= 2
+	}
+	s.slots = memory.Make[idSlot](size)
+	for _, slot := range old {
+		for i := slot.hash; slot.number != 0; i++ {
+			if free := &s.slots[i&uint32(size-1)]; free.number == 0 {
+				*free = slot
+				break
 			}
 		}
 	}
-}
-
-func (s *idShard) entry(offset int) (number uint32, text []byte) {
-	header := binary.LittleEndian.Uint64(s.entries[offset:])
-	return uint32(header), s.entries[offset+entryHeader:][:header>>32]
-}
-
-// each visits the entries in the order of their numbers.
-func (s *idShard) each(visit func(offset int, text []byte)) {
-	for offset := 0; offset < len(s.entries); {
-		_, text := s.entry(offset)
-		visit(offset, text)
-		offset += entryHeader + len(text)
-	}
-}
-
-func (s *idShard) grow(seed maphash.Seed) {
-	s.slots = memory.Make[uint64](1 << max(8, bits.Len(uint(len(s.slots)))))
-	mask := uint64(len(s.slots) - 1)
-	s.each(func(offset int, text []byte) {
-		hash := maphash.Bytes(seed, text)
-		i := hash >> shardBits & mask
-		for s.slots[i] != 0 {
-			i = (i + 1) & mask
-		}
-		s.slots[i] = hash&^offsetMask | uint64(offset+1)
-	})
 }

@@ -179,7 +179,7 @@ func (t *idTable) sortTexts(first uint32) (names []string, nodeOf []uint32, err 
 	order, byToken := make([]uint32, 0, total), make(textsByToken, most<<shardBits)
 	for s := range t.shards {
 		token := uint32(s)
-		t.shards[s].each(func(_ int, text []byte) {
+		t.shards[s].each(func(text []byte) {
 			order, byToken[token] = append(order, token), unsafe.String(unsafe.SliceData(text), len(text)) // entries no longer change
 			token += shards
 		})

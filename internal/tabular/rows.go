@@ -65,6 +65,9 @@ func (r *Rows) reset(text []byte) {
 func (r *Rows) Next() bool {
 	for r.position < len(r.text) && r.err == nil {
 		r.rowStart = r.position
+		if r.splitPlain() {
+			return true
+		}
 		if start := r.skipBlanks(r.position); r.isComment(r.text[start:]) {
 			r.position = start + lineLength(r.text[start:])
 			r.Comments = append(r.Comments, r.text[start:r.position])
@@ -275,9 +278,8 @@ var powersOfTen = [8]uint64{1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7}
 // digits returns the value and number of the digits that open eight bytes. It
 // sums neighbouring digits in pairs, fours and eights with three multiplications.
 func digits(word uint64) (value uint64, length int) {
-	const each = 0x0101010101010101
-	word ^= '0' * each
-	length = bits.TrailingZeros64((word+0x76*each|word)&(0x80*each)) / 8
+	word ^= '0' * eachByte
+	length = bits.TrailingZeros64((word+0x76*eachByte|word)&(0x80*eachByte)) / 8
 	word <<= uint(64 - 8*length)
 	word = (word * (10<<8 + 1) >> 8) & 0x00ff00ff00ff00ff
 	word = (word * (100<<16 + 1) >> 16) & 0x0000ffff0000ffff
