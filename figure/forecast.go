@@ -43,7 +43,7 @@ func fans(title string, net *graph.Network, r *forecast.Result, nodes []forecast
 			}
 		}
 		points = append(points, Point{X: r.OriginTime, Y: node.Current}, Point{r.OriginTime + r.HorizonLength, node.Forecast, node.Low, node.High})
-		chart.Series = append(chart.Series, Series{Name: shorten(words.Safe(net.Graph.Label(node.Node)), smallSize, 90), Kind: Line, Points: points})
+		chart.Series = append(chart.Series, Series{Name: nodeKey(net.Graph, node.Node), Kind: Line, Points: points})
 	}
 	return chart
 }

@@ -89,7 +89,7 @@ func Fitness(f *history.Fitness) *Figure {
 	distribution := &Chart{
 		Title: "The distribution of fitness", X: Axis{Label: "fitness (1 is average)", Scale: Log}, Y: Axis{Label: "share of nodes per decade"},
 		Series: []Series{
-			{Name: "estimated", Kind: Line, Points: density(func(b history.DensityBin) float64 { return b.Share })},
+			{Name: "estimated", Points: density(func(b history.DensityBin) float64 { return b.Share })},
 			{Name: "best family: " + f.Family, Kind: Curve, Points: density(func(b history.DensityBin) float64 { return b.Fitted })},
 		},
 	}
@@ -124,8 +124,8 @@ func Mechanisms(f *history.Fit) *Figure {
 	}
 	chart := &Chart{
 		Title: "What each mechanism adds", X: Axis{Label: "gain in the chance of a typical later link", Scale: Percent}, Rules: []Rule{{Value: 0}},
-		Series: []Series{{Name: "supported", Kind: Bars}, {Name: "not supported", Kind: Bars}},
-		Note:   "Each is added to those above it, and scored on links held out of the fit. Lines: 95% intervals.",
+		Series: []Series{{Name: "supported", Kind: Bars}, {Name: "not supported"}},
+		Note:   "Each adds to those above it, on held-out links. Lines: 95% intervals.",
 	}
 	for i, c := range f.Contributions {
 		series, gain, margin := &chart.Series[1], c.Gain, 1.96*c.StandardError

@@ -11,7 +11,7 @@ func Periods(periods []structure.Period, clock graph.Clock) *Figure {
 		return Series{Name: name, Kind: Line, Points: pointsOf(periods, point)}
 	}
 	size := &Chart{
-		Title: "Size over time", X: timeAxis(clock), Y: Axis{Label: "by the end of the period", Scale: Log},
+		Title: "Size over time", X: timeAxis(clock), Y: Axis{Label: "count", Scale: Log}, Note: "Counts at the end of each period, drawn at its start.",
 		Series: []Series{
 			line("links", func(p structure.Period) Point { return Point{X: p.Time, Y: float64(p.Edges)} }),
 			line("nodes", func(p structure.Period) Point { return Point{X: p.Time, Y: float64(p.Nodes)} }),

@@ -78,18 +78,17 @@ func (p *Picture) draw(c *canvas.Canvas, letter string) {
 	p.drawLabels(c, centres, radii, width)
 }
 
-// separate pushes the leading discs off one another.
+// separate pushes other discs off the leading ones.
 func separate(centres []canvas.Point, radii []float64) {
 	const leaders, rounds = 60, 12
 	for range rounds {
-		for i := range min(leaders, len(centres)) {
-			for j := range i {
-				a, b := &centres[i], &centres[j]
+		for i := range centres {
+			for j := range min(i, leaders) {
+				a, b := &centres[i], centres[j]
 				dx, dy := a.X-b.X, a.Y-b.Y
 				apart := math.Hypot(dx, dy)
 				if overlap := radii[i] + radii[j] + 1 - apart; overlap > 0 && apart > 0 {
-					push := overlap / apart / 2
-					a.X, a.Y, b.X, b.Y = a.X+push*dx, a.Y+push*dy, b.X-push*dx, b.Y-push*dy
+					a.X, a.Y = a.X+dx*overlap/apart, a.Y+dy*overlap/apart
 				}
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/accrete/accrete/centrality"
@@ -66,6 +67,14 @@ func comparison(x, y centrality.Scores) *Chart {
 	return chart
 }
 
+// nodeKey names a node in a legend.
+func nodeKey(g *graph.Graph, u uint32) string {
+	if _, err := strconv.Atoi(g.Label(u)); err == nil {
+		return "node " + g.Label(u)
+	}
+	return shorten(words.Safe(g.Label(u)), smallSize, 90)
+}
+
 func measureName(measure string) string {
 	return strings.NewReplacer("pagerank", "PageRank", "katz", "Katz", "bonacich", "Bonacich").Replace(measure)
 }
@@ -123,7 +132,7 @@ func damping(ctx context.Context, g *graph.Graph, leaders []uint32, opt centrali
 	}
 	leaders = leaders[:min(5, len(leaders))]
 	for _, u := range leaders {
-		chart.Series = append(chart.Series, Series{Name: shorten(words.Safe(g.Label(u)), smallSize, 90), Kind: Curve})
+		chart.Series = append(chart.Series, Series{Name: nodeKey(g, u), Kind: Curve})
 	}
 	for _, d := range []float64{0, 0.15, 0.3, 0.45, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95} {
 		opt.Damping = &d
