@@ -66,7 +66,7 @@ func (e *Explanation) growth() Topic {
 		return t
 	}
 	findings := e.Snapshot.Findings()
-	headlines := min(3, len(findings))
+	headlines := min(2, len(findings))
 	t.Headlines, t.Details = []string{strings.Join(findings[:headlines], " ")}, findings[headlines:]
 	t.Sure = "One snapshot can rule models out, but cannot prove one. Dates on the links or nodes would allow a direct test."
 	if e.Mechanisms != nil {

@@ -54,7 +54,7 @@ func mixing(r float64) string {
 	} else if r < -slight {
 		tendency = "Well-linked nodes tend to be tied to poorly linked ones"
 	}
-	return fmt.Sprintf("%s (assortativity %.2f).", tendency, r)
+	return fmt.Sprintf("%s (assortativity %.2f).", tendency, math.Round(100*r)/100+0)
 }
 
 func (e *Explanation) size() string {

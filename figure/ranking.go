@@ -79,7 +79,7 @@ func measureName(measure string) string {
 	return strings.NewReplacer("pagerank", "PageRank", "katz", "Katz", "bonacich", "Bonacich").Replace(measure)
 }
 
-// scaleFor returns Log for values that are not negative and lie mostly far below their largest.
+// scaleFor returns Log for many values that are not negative and lie mostly far below their largest.
 func scaleFor(values []float64) Scale {
 	var sum, count, most float64
 	for _, x := range values {
@@ -89,7 +89,7 @@ func scaleFor(values []float64) Scale {
 			sum, count, most = sum+math.Log(x), count+1, max(most, x)
 		}
 	}
-	if most > 10*math.Exp(sum/count) {
+	if count > 50 && most > 10*math.Exp(sum/count) {
 		return Log
 	}
 	return Linear

@@ -41,5 +41,9 @@ func Stats(s *structure.Stats, contrasts ...structure.Contrast) *Figure {
 			null.Y.Names = append(null.Y.Names, strings.NewReplacer("_", " ", ".", ": ").Replace(c.Key))
 		}
 	}
-	return Join(Of(distances, neighbours), BowTie(s.Bowtie), Of(null))
+	bowtie := s.Bowtie
+	if bowtie != nil && bowtie.Core == 1 { // with no cycle, any node could be the core
+		bowtie = nil
+	}
+	return Join(Of(distances, neighbours), BowTie(bowtie), Of(null))
 }

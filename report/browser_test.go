@@ -133,6 +133,10 @@ func TestReportInBrowser(t *testing.T) {
 	b.expect(`document.querySelector("h1").textContent`, hostileName)
 	b.expect(`document.querySelectorAll("img").length + " " + document.scripts.length`, "0 1")
 
+	// Each figure can be downloaded, with its data.
+	b.expect(`decodeURIComponent(document.querySelector("a.picture").href).includes("15 nodes and 26 links")`, "true")
+	b.expect(`atob(document.querySelector("a[download$='.csv']").href.split(",")[1]).split("\n")[0]`, "node,x,y,pagerank")
+
 	// Sorting by degree, first by the pointer and then by the keyboard.
 	b.do(chromedp.Click(chromedp.CSS(".listing th:nth-child(3) button")))
 	b.expect(shownNames+"[1]", "n0")

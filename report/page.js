@@ -120,6 +120,16 @@ function setUpNetwork(figure) {
   });
 }
 
+/**
+ * Offers a figure for download, so that the file need not hold it twice.
+ * @param {Element} figure
+ */
+function setUpDownload(figure) {
+  const svg = new XMLSerializer().serializeToString(part(figure, "svg", SVGSVGElement));
+  part(figure, "a.picture", HTMLAnchorElement).href = `data:image/svg+xml;charset=utf-8,${encodeURIComponent(svg)}`;
+}
+
+document.querySelectorAll("figure").forEach(setUpDownload);
 document.querySelectorAll(".listing").forEach(setUpTable);
 document.querySelectorAll(".network").forEach(setUpNetwork);
 for (const tools of document.querySelectorAll(".tools")) tools.removeAttribute("hidden");

@@ -85,10 +85,10 @@ type (
 		Tables            []tableView
 	}
 	figureView struct {
-		Title, File   string
-		SVG           template.HTML
-		Picture, Data template.URL
-		IsNetwork     bool
+		Title, File string
+		SVG         template.HTML
+		Data        template.URL
+		IsNetwork   bool
 	}
 	tableView struct {
 		Caption, File string
@@ -138,8 +138,8 @@ func (s section) view(ctx context.Context) (sectionView, error) {
 		_, isNetwork := panel.(*figure.Picture)
 		view.Figures = append(view.Figures, figureView{
 			Title: panel.Heading(), File: fileName(panel.Heading()), IsNetwork: isNetwork,
-			SVG:     template.HTML(svg.String()), // the canvas escapes all text
-			Picture: dataURL("image/svg+xml", svg.Bytes()), Data: dataURL("text/csv", data.Bytes()),
+			SVG:  template.HTML(svg.String()), // the canvas escapes all text
+			Data: csvURL(data.Bytes()),
 		})
 	}
 	for _, l := range s.tables {
@@ -161,7 +161,7 @@ func (l listing) view(ctx context.Context) (tableView, error) {
 	if err := rows.WriteCSV(ctx, &data, ','); err != nil {
 		return tableView{}, err
 	}
-	view := tableView{Caption: l.caption, File: fileName(l.caption), Data: dataURL("text/csv", data.Bytes()), Rows: make([][]cellView, rows.Len)}
+	view := tableView{Caption: l.caption, File: fileName(l.caption), Data: csvURL(data.Bytes()), Rows: make([][]cellView, rows.Len)}
 	if rows.Len < l.rows.Len {
 		view.Caption += fmt.Sprintf(" (the first %d of %s)", rows.Len, words.Int(l.rows.Len))
 	}
@@ -189,8 +189,8 @@ func cell(column table.Column, row int) cellView {
 	return cellView{words.Number(x, 3), fmt.Sprintf("%.9g", min(x, math.MaxFloat64/2)), true}
 }
 
-func dataURL(mediaType string, data []byte) template.URL {
-	return template.URL("data:" + mediaType + ";charset=utf-8;base64," + base64.StdEncoding.EncodeToString(data))
+func csvURL(data []byte) template.URL {
+	return template.URL("data:text/csv;charset=utf-8;base64," + base64.StdEncoding.EncodeToString(data))
 }
 
 func fileName(title string) string {
