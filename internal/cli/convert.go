@@ -21,7 +21,7 @@ func init() { commands = append(commands, convertCommand) }
 func convertCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "convert IN OUT", GroupID: groupTools,
-		Short: "The same network in another format",
+		Short: "Write the same network in another format",
 		Long: `Writes the network of IN in the format that the ending of OUT names: .txt, .csv, .tsv,
 .parquet, .graphml, .gexf, .gml or .net, and then .gz or .zst to compress it. Either may be -.
 

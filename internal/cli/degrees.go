@@ -26,7 +26,7 @@ With --bins log a row covers k to k_max, and pmf is its share divided by its wid
 	}
 	var direction graph.Direction
 	choiceVar(cmd.Flags(), &direction, "direction", "SIDE", "the degree of a directed network: in, out or all")
-	bins := cmd.Flags().String("bins", "none", "`KIND` of bins: log, or none for a row per degree")
+	bins := cmd.Flags().String("bins", "none", "the `KIND` of bins: log, or none for a row per degree")
 	return a.analysis(cmd, func(_ context.Context, net *graph.Network) (result, error) {
 		if cmd.Flags().Changed("direction") && direction != graph.All {
 			if err := net.Graph.NeedDirection(direction.String() + "-degree"); err != nil {

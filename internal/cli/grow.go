@@ -24,7 +24,7 @@ func init() { commands = append(commands, growCommand) }
 func growCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "grow MODEL", GroupID: groupModels,
-		Short: "Make a network",
+		Short: "Make a network from a model",
 		Long: `Grows a network and writes its edge list as it goes, with ids from 0 in order of
 birth. The lines at the top record the command that makes the same file again.
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/graphio"
@@ -15,7 +16,7 @@ import (
 
 // addReadFlags gives cmd the flags that say how to read a network.
 func addReadFlags(cmd *cobra.Command) *graphio.Options {
-	opt, flags := new(graphio.Options), cmd.Flags()
+	opt, flags := new(graphio.Options), new(pflag.FlagSet)
 	flags.StringVar(&opt.Format, "from", "", "the input's `FORMAT`, if it is not recognised: "+strings.Join(graphio.Formats(), ", "))
 	flags.StringVar(&opt.Network, "network", "", "the `NAME` or number of the network to read, in a file, workbook or archive of several")
 	flags.BoolVar(&opt.IDs, "ids", false, "name nodes by their ids even if they have labels")
@@ -23,13 +24,14 @@ func addReadFlags(cmd *cobra.Command) *graphio.Options {
 	flags.BoolVar(&opt.Directed, "directed", false, "links run from source to target")
 	flags.BoolVar(&opt.Undirected, "undirected", false, "links have no direction")
 	flags.BoolVar(&opt.Reverse, "reverse", false, "links run from target to source")
-	choiceVar(flags, &opt.Weights, "weights", "AS", "use weights as a strength or a length, or count repeats: strength, length or count")
-	flags.StringVar(&opt.Signed, "signed", "", "`RULE` for negative weights: positive keeps only links above 0, ignore drops the signs")
+	choiceVar(flags, &opt.Weights, "weights", "AS", "use weights `AS` strength or length, or pass count to weigh links by their repeats")
+	flags.StringVar(&opt.Signed, "signed", "", "the `RULE` for negative weights: positive keeps only links above 0, ignore drops the signs")
 	flags.StringVar(&opt.TimeFormat, "time-format", "", "the `FORMAT` of times: "+timecol.Formats)
 	flags.StringVar(&opt.NodeTimes, "node-times", "", "a `FILE` of node ids and the times at which they appeared")
 	flags.StringVar(&opt.NodeList, "node-list", "", "a `FILE` of node ids and labels, such as Gephi's node table")
 	flags.StringVar(&opt.Until, "until", "", "keep the network as it stood at the end of this `TIME`, such as 1997 or 1997-06-30")
 	flags.StringVar(&opt.Encoding, "encoding", "", "the `NAME` of the text's encoding, if not UTF-8, such as windows-1252")
+	addSection(cmd, sectionReading, flags)
 	return opt
 }
 

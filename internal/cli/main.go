@@ -44,6 +44,11 @@ var groups = []string{groupStart, groupShape, groupGrowth, groupWho, groupModels
 // commands is filled by the init function of each command's file.
 var commands []func(*app) *cobra.Command
 
+const about = `accrete tells how a network grew, who matters in it, and who will.
+
+A command's FILE is an edge list, a table, or a GraphML, GEXF, GML or Pajek file, among
+others. It may be compressed, or be - for standard input.`
+
 // version is set when a release is linked.
 var version string
 
@@ -116,18 +121,23 @@ func (a *app) report(ctx context.Context, cmd *cobra.Command, err error) int {
 	return exitFailure
 }
 
+// Tree returns the commands, for making man pages and completions.
+func Tree() *cobra.Command { return new(app).root() }
+
 func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "accrete",
-		Long:          "accrete tells how a network grew, who matters in it, and who will.",
+		Use:           "accrete COMMAND",
+		Short:         "How a network grew, who matters in it, and who will",
+		Long:          about,
 		Example:       "  accrete explain --demo",
 		Version:       buildVersion(),
 		SilenceErrors: true, SilenceUsage: true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return a.start(cmd) },
 	}
+	root.SetUsageFunc(printUsage)
 	flags := root.PersistentFlags()
-	flags.Uint64Var(&a.seed, "seed", 1, "equal seeds give equal bytes; grow draws a fresh one unless told")
-	flags.IntVar(&a.threads, "threads", 0, "threads to use (default: every core); never changes a result")
+	flags.Uint64Var(&a.seed, "seed", 1, "seed random draws with `N`: equal seeds give equal bytes; grow draws a fresh one unless told")
+	flags.IntVar(&a.threads, "threads", 0, "use `N` threads (default: every core); never changes a result")
 	flags.BoolVarP(&a.quiet, "quiet", "q", false, "no progress and no remarks on stderr")
 	flags.BoolVar(&a.timings, "timings", false, "print the seconds spent to read, compute and write on stderr")
 

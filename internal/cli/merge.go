@@ -16,7 +16,7 @@ func init() { commands = append(commands, mergeCommand) }
 
 func mergeCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "merge FILE…", GroupID: groupTools,
+		Use: "merge FILE...", GroupID: groupTools,
 		Short: "Join shards into the answer that one machine would give",
 		Long: `Joins the files that COMMAND --shard i/n wrote, in any order, into the bytes that
 COMMAND would have written. A folder stands for its *.shard files. The command's

@@ -71,7 +71,7 @@ func addModelFlags(cmd *cobra.Command, m model.Model) *modelFlags {
 	d, flags := m.Declare(), cmd.Flags()
 	f := &modelFlags{model: m, set: flags}
 	flags.SortFlags = false
-	countVar(flags, &f.opt.Nodes, "nodes", "n", 0, fmt.Sprintf("the number of nodes, such as 1e6 (grow makes %d unless told)", cmp.Or(d.Nodes, model.UsualNodes)))
+	countVar(flags, &f.opt.Nodes, "nodes", "n", 0, fmt.Sprintf("the number of nodes, such as 1e6 (grow and sweep make %d unless told)", cmp.Or(d.Nodes, model.UsualNodes)))
 	for _, param := range d.Params {
 		flags.Var(param, param.Name, param.Usage+"; "+param.Range())
 	}
@@ -84,7 +84,7 @@ func addModelFlags(cmd *cobra.Command, m model.Model) *modelFlags {
 		flags.Lookup("directed").Usage = "links run from source to target"
 	}
 	if d.Takes.Has(model.TakesStart | model.Reshuffles) {
-		flags.StringVar(&f.start, "start", "", "begin from the network in `FILE`, whose nodes -n includes; the reading flags of stats apply")
+		flags.StringVar(&f.start, "start", "", "begin from the network in `FILE`, whose nodes -n includes; it takes the reading flags in 'accrete stats --help'")
 		reader := new(cobra.Command)
 		f.read = addReadFlags(reader)
 		reader.Flags().VisitAll(func(flag *pflag.Flag) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
 	"github.com/accrete/accrete/figure"
@@ -43,11 +44,12 @@ var formatOfEnding = map[string]string{
 }
 
 func (a *app) addOutputFlags(cmd *cobra.Command) {
-	flags := cmd.Flags()
+	flags := new(pflag.FlagSet)
 	flags.StringVarP(&a.output.path, "output", "o", "", "write to `FILE`, whole or not at all; its ending sets the format")
-	flags.StringVar(&a.output.format, "format", "", "the output's `FORMAT`: table (the default), csv, tsv, json or parquet; gexf, graphml or gml put scores on the nodes")
+	flags.StringVar(&a.output.format, "format", "", "the output's `FORMAT`: table (the default), csv, tsv, json or parquet; gexf, graphml or gml put scores on the nodes; html is the report of explain or experts")
 	flags.StringVar(&a.output.plot, "plot", "", "draw the figure in `FILE`, which ends in .svg, .pdf or .png")
-	countVar(flags, &a.output.top, "top", "", 0, "keep only the first N rows")
+	countVar(flags, &a.output.top, "top", "", 0, "keep the first N rows; otherwise a table shows a few, and CSV holds all")
+	addSection(cmd, sectionOutput, flags)
 }
 
 func (o outputFlags) chooseFormat() (string, error) {

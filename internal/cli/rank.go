@@ -74,8 +74,8 @@ func addRankFlags(cmd *cobra.Command) *rankFlags {
 	choiceVar(flags, &f.opt.Scale, "scale", "SCALE", "raw or normalized; by default only degrees and harmonic are raw")
 	flags.Lookup("scale").DefValue = ""
 	flags.BoolVar(&f.opt.ReachableOnly, "reachable-only", false, "closeness is not scaled by the share of nodes in reach")
-	flags.Float64Var(&f.beta, "beta", 0, "the discount per step of katz and bonacich, of either sign (default 0.85/max(λ₁, 1))")
-	flags.Float64Var(&f.damping, "damping", centrality.DefaultDamping, "PageRank's chance of following a link")
+	flags.Float64Var(&f.beta, "beta", 0, "the discount `X` per step of katz and bonacich, of either sign (default 0.85/max(λ₁, 1))")
+	flags.Float64Var(&f.damping, "damping", centrality.DefaultDamping, "PageRank's chance `X` of following a link")
 	flags.StringSliceVar(&f.restart, "restart", nil, "the `NODES` at which PageRank's walker starts and restarts (default: all)")
 	countVar(flags, &f.steps, "steps", "", 0, "give the position of PageRank's walker after N steps")
 	addSamplingFlags(cmd, &f.opt.Exact, &f.opt.Samples)

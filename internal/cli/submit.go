@@ -43,7 +43,7 @@ var sbatchFlags = [][2]string{
 func submitCommand(a *app) *cobra.Command {
 	s := &submission{app: a}
 	cmd := &cobra.Command{
-		Use: "submit --shards N [flags] -- COMMAND…", GroupID: groupTools,
+		Use: "submit --shards N [flags] -- COMMAND...", GroupID: groupTools,
 		Short: "Get the same answer from a Slurm cluster",
 		Long: `Sends COMMAND to Slurm as an array of shards, and a merge that writes its -o and
 --plot once they are all there. Run the same line again at any time: it submits

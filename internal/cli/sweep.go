@@ -39,7 +39,7 @@ func sweepCommand(a *app) *cobra.Command {
 	help := sweepHelp()
 	cmd := &cobra.Command{
 		Use: "sweep MODEL", GroupID: groupModels,
-		Short:   "How does it vary with its parameters?",
+		Short:   "How does a model vary with its parameters?",
 		Long:    help,
 		Example: "  accrete sweep price -n 1e4 --offset 0.5:3:0.5 --runs 20 --measure alpha --summary",
 	}

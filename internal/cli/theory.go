@@ -20,7 +20,7 @@ func init() { commands = append(commands, theoryCommand) }
 func theoryCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "theory MODEL", GroupID: groupModels,
-		Short: "What does the model predict?",
+		Short: "What does a model predict?",
 		Long: `Prints a model's law of degrees, its exponent and regime, and its other
 predictions, each marked exact, limit (exact as n grows), asymptotic (for large
 degree or time), mean-field or approximate.
