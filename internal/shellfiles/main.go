@@ -1,0 +1,51 @@
+// Command shellfiles writes accrete's man pages and shell completions into a
+// folder. It stands apart so that accrete itself links no Markdown renderer.
+package main
+
+import (
+	"cmp"
+	"errors"
+	"log"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/cobra/doc"
+
+	"github.com/accrete/accrete/internal/cli"
+)
+
+func main() {
+	log.SetFlags(0)
+	if len(os.Args) != 2 {
+		log.Fatal("usage: shellfiles FOLDER")
+	}
+	if err := write(os.Args[1]); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func write(dir string) error {
+	man, completions := filepath.Join(dir, "man", "man1"), filepath.Join(dir, "completions")
+	if err := errors.Join(os.MkdirAll(man, 0o755), os.MkdirAll(completions, 0o755)); err != nil {
+		return err
+	}
+	root := cli.Tree()
+	prepareForMan(root)
+	return errors.Join(
+		root.GenBashCompletionFileV2(filepath.Join(completions, "accrete.bash"), true),
+		root.GenZshCompletionFile(filepath.Join(completions, "_accrete")),
+		root.GenFishCompletionFile(filepath.Join(completions, "accrete.fish"), true),
+		root.GenPowerShellCompletionFileWithDesc(filepath.Join(completions, "accrete.ps1")),
+		doc.GenManTree(root, &doc.GenManHeader{Source: "accrete " + root.Version, Manual: "accrete manual"}, man),
+	)
+}
+
+// prepareForMan fences the descriptions, which are laid out already and are not Markdown.
+func prepareForMan(cmd *cobra.Command) {
+	cmd.DisableAutoGenTag = true
+	cmd.Long = "```\n" + cmp.Or(cmd.Long, cmd.Short) + "\n```"
+	for _, sub := range cmd.Commands() {
+		prepareForMan(sub)
+	}
+}
