@@ -21,6 +21,7 @@ import (
 	"github.com/accrete/accrete/internal/random"
 	"github.com/accrete/accrete/internal/words"
 	"github.com/accrete/accrete/model"
+	"github.com/accrete/accrete/structure"
 )
 
 // Limits and defaults.
@@ -286,6 +287,14 @@ func (s *Sweep) runOne(ctx context.Context, b *bench, row int) error {
 	net, _, err := plan.Grow(ctx)
 	if err == nil {
 		err = s.gauge.measure(ctx, net.Graph, seed, s.result.record(row))
+	}
+	// Times can change the other measures, as by keeping removed nodes, so this one gets a network of its own.
+	if i := slices.Index(s.gauge.names, "age_correlation"); i >= 0 && err == nil {
+		opt := s.options(setting, seed)
+		opt.Times = true
+		if net, err = model.Grow(ctx, b.model, opt); err == nil {
+			s.result.Row(row)[i] = structure.AgeCorrelation(net.Graph, net.History)
+		}
 	}
 	if err != nil {
 		return s.blame(setting, fmt.Errorf("the run with --seed %d: %w", seed, err))

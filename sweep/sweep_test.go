@@ -105,8 +105,10 @@ func TestEveryModelSweeps(t *testing.T) {
 	for _, m := range model.All() {
 		if d := m.Declare(); !d.Takes.Has(model.Reshuffles) {
 			opt := Options{Runs: 1, Measures: []string{"nodes", "edges"}, Growth: model.Options{Nodes: 100}}
-			if r, err := Run(t.Context(), d.Name, opt); err != nil || r.Row(0)[1] == 0 {
-				t.Errorf("%s: got %v and error %v", d.Name, r, err)
+			plain := must(Run(t.Context(), d.Name, opt))(t).Row(0)
+			opt.Measures = append(opt.Measures, "age_correlation")
+			if timed := must(Run(t.Context(), d.Name, opt))(t).Row(0); plain[1] == 0 || !slices.Equal(plain, timed[:2]) {
+				t.Errorf("%s: got %v, and %v with times", d.Name, plain, timed)
 			}
 		}
 	}
