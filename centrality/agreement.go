@@ -115,10 +115,12 @@ func (p pairing) kendall() float64 {
 	var discordant, tiedX, tiedY, tiedInBoth, run, passed int
 	tree, last := make([]uint32, len(p.startsY)), [2]uint32{math.MaxUint32}
 	for x, y := range p.all {
-		if run++; last != [2]uint32{x, y} {
+		run++
+		if last != [2]uint32{x, y} {
 			run, last = 0, [2]uint32{x, y}
 		}
-		tiedX, tiedY = tiedX+int(p.startsX[x+1]-p.startsX[x]-1), tiedY+int(p.startsY[y+1]-p.startsY[y]-1)
+		tiedX += int(p.startsX[x+1] - p.startsX[x] - 1)
+		tiedY += int(p.startsY[y+1] - p.startsY[y] - 1)
 		tiedInBoth, discordant, passed = tiedInBoth+run, discordant+passed, passed+1
 		for i := int(y) + 1; i > 0; i &= i - 1 {
 			discordant -= int(tree[i])

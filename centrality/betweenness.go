@@ -29,14 +29,16 @@ func (r *ranker) betweenness(ctx context.Context) (Scores, error) {
 	if err != nil {
 		return Scores{}, err
 	}
-	s, n := Scores{Values: make([]float64, len(sums.Dependency))}, float64(len(sums.Dependency))
+	s := Scores{Values: make([]float64, len(sums.Dependency))}
+	n := float64(len(sums.Dependency))
 	for u := range s.Values {
 		s.Values[u] = sums.Dependency[u].Float64()
 	}
 	r.centralize(&s, s.Values, (n-1)*(n-1)*(n-2))
 	divisor, scale := max(1, (n-1)*(n-2)), "divided by the number of pairs"
 	if r.Scale == Raw {
-		if divisor, scale = 2, "each pair counted once"; r.oriented.Directed() {
+		divisor, scale = 2, "each pair counted once"
+		if r.oriented.Directed() {
 			divisor, scale = 1, "each ordered pair counted once"
 		}
 	}

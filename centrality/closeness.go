@@ -87,13 +87,15 @@ func (r *ranker) closeness(ctx context.Context) (Scores, error) {
 		return Scores{}, err
 	}
 	n := float64(len(sums.Reached))
-	s, scaled := Scores{Values: make([]float64, len(sums.Reached))}, make([]float64, len(sums.Reached))
+	s := Scores{Values: make([]float64, len(sums.Reached))}
+	scaled := make([]float64, len(sums.Reached))
 	others, err := r.reachers(ctx, sums)
 	if err != nil {
 		return Scores{}, err
 	}
 	for u, count := range sums.Reached {
-		if s.Values[u] = r.closenessOf(0, math.NaN()); count > 0 {
+		s.Values[u] = r.closenessOf(0, math.NaN())
+		if count > 0 {
 			mean := meanDistance(sums, u)
 			s.Values[u], scaled[u] = r.closenessOf(others[u], mean), others[u]/(n-1)/mean
 		}
@@ -158,7 +160,8 @@ func (r *ranker) boundCloseness(ctx context.Context, sums *PathSums, others, val
 	if err != nil {
 		return nil, err
 	}
-	b, n := &Bound{Samples: sums.DistanceSamples, Confidence: confidence}, float64(len(values))
+	b := &Bound{Samples: sums.DistanceSamples, Confidence: confidence}
+	n := float64(len(values))
 	rarity, shortest := surprise(2*len(values)), sums.Shortest
 	for u, value := range values {
 		few, many, near, far := others[u], others[u], shortest, diameter

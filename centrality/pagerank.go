@@ -53,11 +53,13 @@ func (r *ranker) pageRank(ctx context.Context) (Scores, error) {
 	defer w.release()
 	var after, restart, direction string
 	if r.Steps != nil {
-		after, err = "the walker's position after "+words.Count(*r.Steps, "step"), w.walk(ctx, *r.Steps)
+		after = "the walker's position after " + words.Count(*r.Steps, "step")
+		err = w.walk(ctx, *r.Steps)
 	} else {
 		err = w.converge(ctx)
 	}
-	if restart = "dead ends restart"; len(r.Restart) > 0 {
+	restart = "dead ends restart"
+	if len(r.Restart) > 0 {
 		restart = "restarting at " + words.Count(int(w.homes), "node") + ", also from dead ends"
 	}
 	if r.Direction != graph.In {
@@ -88,7 +90,8 @@ func newWalker(ctx context.Context, g *traverse.Graph, damping float64, restart 
 	w = &walker{damping: damping, homes: float64(n), restarting: 1}
 	isHome := make(map[uint32]bool)
 	for _, u := range restart {
-		if isHome[u] = true; int(u) >= n {
+		isHome[u] = true
+		if int(u) >= n {
 			return nil, fault.Optionf("--restart has node number %d, and there are %s", u, words.Count(n, "node"))
 		}
 	}
@@ -98,7 +101,10 @@ func newWalker(ctx context.Context, g *traverse.Graph, damping float64, restart 
 	if w.m, err = spectral.NewMatrix(ctx, g.In); err != nil {
 		return nil, err
 	}
-	w.rank, w.share, w.sent, w.next = memory.Make[float64](n), memory.Make[float64](n), memory.Make[float64](n), memory.Make[float64](n)
+	w.rank = memory.Make[float64](n)
+	w.share = memory.Make[float64](n)
+	w.sent = memory.Make[float64](n)
+	w.next = memory.Make[float64](n)
 	strength, following := addWeights(w.next, g.Out), 0
 	for i, u := range w.m.Order {
 		if strength[u] > 0 {
@@ -109,7 +115,8 @@ func newWalker(ctx context.Context, g *traverse.Graph, damping float64, restart 
 				continue
 			}
 		}
-		if w.rank[i], w.sent[i] = 1/w.homes, w.share[i]/w.homes; w.share[i] > 0 {
+		w.rank[i], w.sent[i] = 1/w.homes, w.share[i]/w.homes
+		if w.share[i] > 0 {
 			following++
 		}
 	}
@@ -135,7 +142,8 @@ func (w *walker) step(ctx context.Context) (change float64, err error) {
 				x += base
 			}
 			t.change += math.Abs(x - rank[i])
-			if rank[i], received[i] = x, x*share[i]; share[i] > 0 {
+			rank[i], received[i] = x, x*share[i]
+			if share[i] > 0 {
 				t.following += x
 			}
 		}

@@ -133,7 +133,10 @@ func (r *Ranking) score(ctx context.Context, f *Forum, a activity, opt Options) 
 	if len(f.answers) == 0 {
 		return fault.Optionf("the forum is empty; make one with Read, ReadFile or Simulate")
 	}
-	r.Posts, r.Weights, r.Backflow, r.MinPosts = f.Posts, opt.Weights, opt.Backflow, opt.MinPosts
+	r.Posts = f.Posts
+	r.Weights = opt.Weights
+	r.Backflow = opt.Backflow
+	r.MinPosts = opt.MinPosts
 	if r.Network, err = f.Network(ctx, Unweighted, 0); err != nil {
 		return err
 	}
@@ -161,7 +164,8 @@ func (r *Ranking) sort(a activity, by string) error {
 	radix.Sort(order, func(u uint32) uint64 { return radix.FloatKey(0 - values[u]) })
 	for _, u := range order {
 		posts := int(a.answers[u] + a.questions[u])
-		if most = max(most, posts); posts >= r.MinPosts {
+		most = max(most, posts)
+		if posts >= r.MinPosts {
 			r.Order = append(r.Order, u)
 		}
 	}

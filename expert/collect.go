@@ -150,7 +150,8 @@ func (c *collector) tag(thread uint32, tags []byte) {
 	separators := "<>|,;"
 	if !bytes.ContainsAny(tags, separators) {
 		c.matchTag(thread, tags) // it may be one name with spaces in it
-		if separators = " "; !bytes.Contains(tags, []byte(" ")) {
+		separators = " "
+		if !bytes.Contains(tags, []byte(" ")) {
 			return
 		}
 	}
@@ -214,7 +215,9 @@ func (c *collector) finish() (*Forum, error) {
 	if !f.Posts.Threaded {
 		f.dropBareQuestions()
 	}
-	f.Posts.Answers, f.Posts.CountedAnswers, f.Posts.CountedQuestions = len(c.answers), len(f.answers), len(f.threads)
+	f.Posts.Answers = len(c.answers)
+	f.Posts.CountedAnswers = len(f.answers)
+	f.Posts.CountedQuestions = len(f.threads)
 	c.keepUsers(f)
 	return f, nil
 }
@@ -234,7 +237,8 @@ func (c *collector) keepQuestions(f *Forum, system []bool) []uint32 {
 		case system[asker]:
 			aside.System++
 		default:
-			place[t], f.threads = uint32(len(f.threads)), append(f.threads, thread{asker: asker, wait: unknown})
+			place[t] = uint32(len(f.threads))
+			f.threads = append(f.threads, thread{asker: asker, wait: unknown})
 		}
 		f.Posts.Questions++
 	}

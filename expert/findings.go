@@ -147,7 +147,10 @@ func (t *Rated) Sentences() []string {
 	var pairs, kendall, spearman, equal float64
 	for _, pair := range t.Pairs {
 		if !math.IsNaN(pair.Kendall) {
-			pairs, kendall, spearman, equal = pairs+1, kendall+pair.Kendall, spearman+pair.Spearman, equal+pair.Equal
+			pairs++
+			kendall += pair.Kendall
+			spearman += pair.Spearman
+			equal += pair.Equal
 		}
 	}
 	if pairs > 0 {
@@ -201,7 +204,8 @@ func (s Spread) describe() string {
 func (s Shape) Mixing() string {
 	const slight = 0.1
 	c := s.Correlation
-	gap, finding := c.Observed-c.Shuffled, "Cannot tell whether askers who help more people get different helpers"
+	gap := c.Observed - c.Shuffled
+	finding := "Cannot tell whether askers who help more people get different helpers"
 	switch {
 	case math.IsNaN(gap) || !(c.SD <= slight):
 		return finding + "."

@@ -49,7 +49,8 @@ func (r *Ranking) measure(ctx context.Context, a activity, plain, weighted *grap
 		return err
 	}
 	weights := "counting links " + describeWeights(opt.Weights, opt.Backflow)
-	helped, authority := "people helped", "HITS, which rewards helping those who ask many helpers, "+weights
+	helped := "people helped"
+	authority := "HITS, which rewards helping those who ask many helpers, " + weights
 	if weighted != plain {
 		helped = "credit received, " + weights
 	}

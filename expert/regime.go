@@ -74,8 +74,11 @@ func regimeOf(f *Forum, a activity, c *comparison) (regime Regime, e *Evidence) 
 func chained(links graph.Batch, a activity) Contrast {
 	var askers, helpers, both float64
 	for i, asker := range links.From {
-		askerAnswers, helperAsks := float64(min(1, a.answers[asker])), float64(min(1, a.questions[links.To[i]]))
-		askers, helpers, both = askers+askerAnswers, helpers+helperAsks, both+askerAnswers*helperAsks
+		askerAnswers := float64(min(1, a.answers[asker]))
+		helperAsks := float64(min(1, a.questions[links.To[i]]))
+		askers += askerAnswers
+		helpers += helperAsks
+		both += askerAnswers * helperAsks
 	}
 	n := float64(len(links.From))
 	p, q := askers/n, helpers/n
@@ -113,7 +116,8 @@ func inequality(answers []uint32) (value, chanceSD float64) {
 
 func (e *Evidence) verdict() (Regime, string) {
 	down, chained := e.Downhill, e.Chained
-	fewDownhill, downhill := down.Observed <= ladderRatio*down.Shuffled, math.Round(down.Observed*float64(e.links))
+	fewDownhill := down.Observed <= ladderRatio*down.Shuffled
+	downhill := math.Round(down.Observed * float64(e.links))
 	switch {
 	case e.answers < fewestAnswers:
 		return CannotTell, fmt.Sprintf("it has only %s, and at least %d are needed", words.Count(e.answers, "answer"), fewestAnswers)

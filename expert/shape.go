@@ -163,7 +163,10 @@ func profileOf(g *graph.Graph, groups grouping) []ProfileRow {
 		if len(degrees) > 0 {
 			radix.Sort(degrees, func(k uint32) uint64 { return uint64(k) })
 			sorted := asFloats(degrees)
-			rows[i].Mean, rows[i].Lower, rows[i].Median, rows[i].Upper = stat.Mean(sorted, nil), quantile(sorted, 0.25), quantile(sorted, 0.5), quantile(sorted, 0.75)
+			rows[i].Mean = stat.Mean(sorted, nil)
+			rows[i].Lower = quantile(sorted, 0.25)
+			rows[i].Median = quantile(sorted, 0.5)
+			rows[i].Upper = quantile(sorted, 0.75)
 		}
 	}
 	return rows
@@ -201,7 +204,8 @@ func (f *Forum) waits(helped []uint32, groups grouping) (rows []WaitRow, unit st
 	waits := make([][]float64, len(rows))
 	for _, t := range f.threads {
 		group := groups.of(helped[t.asker])
-		if rows[group].Questions++; t.answered {
+		rows[group].Questions++
+		if t.answered {
 			rows[group].Answered++
 		}
 		if t.wait >= 0 {

@@ -70,7 +70,8 @@ func (c *collector) readRow(e *markup.Element) error {
 	if c.askers[thread] != nobody {
 		return fmt.Errorf("a second question has the Id %s; keep one site in each file", words.Quote(string(id)))
 	}
-	if c.ask(thread, user, time); len(c.opt.Tags) > 0 {
+	c.ask(thread, user, time)
+	if len(c.opt.Tags) > 0 {
 		c.tag(thread, e.Attr("Tags"))
 	}
 	return nil

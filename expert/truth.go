@@ -50,7 +50,8 @@ func ReadTruth(ctx context.Context, path string, opt TruthOptions) (*Truth, erro
 	if err != nil {
 		return nil, err
 	}
-	truth, numbers := &Truth{Ratings: make([][]float64, len(raters))}, make([]tabular.Numbers, len(raters))
+	truth := &Truth{Ratings: make([][]float64, len(raters))}
+	numbers := make([]tabular.Numbers, len(raters))
 	for i, column := range raters {
 		truth.Raters, numbers[i] = append(truth.Raters, columnName(t, column)), t.Numbers(column)
 	}

@@ -61,7 +61,8 @@ func readArchive(ctx context.Context, archive *source.Stream, opt Options) (*dra
 			all = append(all, m.Name)
 		}
 		if wanted != "" {
-			if level = notNetwork; m.Name == wanted || path.Base(m.Name) == wanted {
+			level = notNetwork
+			if m.Name == wanted || path.Base(m.Name) == wanted {
 				level = surelyNetwork
 			}
 		}

@@ -95,7 +95,10 @@ func (c *collector) addLink(l link) error {
 		return err
 	}
 	b := &c.batch
-	b.From, b.To, b.Weight, b.Time = append(b.From, l.from), append(b.To, l.to), append(b.Weight, l.weight), append(b.Time, l.time)
+	b.From = append(b.From, l.from)
+	b.To = append(b.To, l.to)
+	b.Weight = append(b.Weight, l.weight)
+	b.Time = append(b.Time, l.time)
 	c.timed = c.timed || !math.IsNaN(l.time)
 	c.undirected = append(c.undirected, l.undirected)
 	c.flushIfFull()

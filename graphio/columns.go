@@ -194,7 +194,9 @@ func findColumns(table *tabular.Table, roles map[string]string) (columns, error)
 func namedColumns(table *tabular.Table) (c columns, named bool) {
 	c = noColumns()
 	names := tabular.Names(table.Header)
-	c.weight, c.time, c.removed = table.Find(weightNames...), table.Find(timeNames...), table.Find(tabular.Name(removedName))
+	c.weight = table.Find(weightNames...)
+	c.time = table.Find(timeNames...)
+	c.removed = table.Find(tabular.Name(removedName))
 	if cells := table.Column(max(0, c.weight)); c.weight >= 0 && names[c.weight] != "weight" && len(cells) > 0 && !tabular.IsNumber(cells[0]) {
 		c.weight = -1 // a "value" or "sign" may be a word
 	}

@@ -27,7 +27,8 @@ var (
 // own. Among directed links, an undirected one is a link each way.
 func (d *draft) declareKinds(opt Options) {
 	undirected := d.undirected
-	if d.undirected = nil; len(undirected) == 0 {
+	d.undirected = nil
+	if len(undirected) == 0 {
 		return
 	}
 	d.declared = direction{directed: slices.Contains(undirected, false), reason: fileSaysSo}

@@ -68,7 +68,10 @@ func (h *dlHeader) labelsPhrase(i int) (length int, owners []string, embedded bo
 }
 
 func (h *dlHeader) parse() (err error) {
-	h.labels, h.embedded, h.format, h.levels = map[string][]string{}, map[string]bool{}, "fullmatrix", 1
+	h.labels = map[string][]string{}
+	h.embedded = map[string]bool{}
+	h.format = "fullmatrix"
+	h.levels = 1
 	listing := "" // whose labels the words now are
 	for i := 1; i < len(h.words) && err == nil; i++ {
 		length, owners, embedded := h.labelsPhrase(i)
@@ -90,7 +93,8 @@ func (h *dlHeader) parse() (err error) {
 			i++
 		}
 	}
-	if h.columns = cmp.Or(h.columns, h.rows); err == nil && h.rows == 0 {
+	h.columns = cmp.Or(h.columns, h.rows)
+	if err == nil && h.rows == 0 {
 		return errors.New("the header must give the number of nodes, as in DL N=34")
 	}
 	return err

@@ -55,7 +55,9 @@ func DocumentOf(net *graph.Network) *Document {
 		starts[u+1] = len(links.From)
 	}
 	if h := net.History; h != nil {
-		doc.Clock, doc.Births, links.Time = h.Clock(), h.Births(), slices.Repeat([]float64{math.NaN()}, len(links.From))
+		doc.Clock = h.Clock()
+		doc.Births = h.Births()
+		links.Time = slices.Repeat([]float64{math.NaN()}, len(links.From))
 		for _, e := range h.FirstLinks() {
 			if k, standing := slices.BinarySearch(links.To[starts[e.From]:starts[e.From+1]], e.To); standing {
 				links.Time[starts[e.From]+k] = e.Time
@@ -98,7 +100,8 @@ func ReadDocument(ctx context.Context, path string, opt Options, multi bool) (*D
 			doc.Links.Weight = nil
 		}
 	}
-	if doc.unread = d.unread; d.labels != nil {
+	doc.unread = d.unread
+	if d.labels != nil {
 		for _, u := range d.survivors() {
 			doc.ids, doc.labels = append(doc.ids, d.ids.At(u)), append(doc.labels, d.labels[u])
 		}
@@ -111,7 +114,9 @@ func flatten(batches []graph.Batch, keep func(*graph.Batch, int) bool) graph.Bat
 	var all graph.Batch
 	size, weighted, timed, removals := 0, false, false, hasRemovals(batches)
 	for _, b := range batches {
-		size, weighted, timed = size+len(b.From), weighted || b.Weight != nil, timed || b.Time != nil
+		size += len(b.From)
+		weighted = weighted || b.Weight != nil
+		timed = timed || b.Time != nil
 	}
 	all.From, all.To = make([]uint32, 0, size), make([]uint32, 0, size)
 	for k := range batches {

@@ -87,7 +87,8 @@ func (d *draft) noteNetworks(names []string, opt Options) error {
 	d.choseNetwork = true
 	for i, name := range names {
 		chosen = chosen || opt.chooses(i+1, name)
-		if list = append(list, strconv.Itoa(i+1)); name != "" {
+		list = append(list, strconv.Itoa(i+1))
+		if name != "" {
 			list[i] += " " + words.Quote(name)
 		}
 	}

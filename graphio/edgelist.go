@@ -160,7 +160,8 @@ func (l *edgeList) describe(d *draft) {
 	table := l.table
 	d.declared, d.bipartite, d.numbered = l.direction, l.bipartite, idRange{count: l.nodes}
 	d.plain = !l.konect && !l.ours && !slices.Contains(d.undirected, false)
-	d.hasNodeTable, d.choseNetwork = l.netzschleuder || l.kind >= 0 || l.gephi, table.Sheets != nil
+	d.hasNodeTable = l.netzschleuder || l.kind >= 0 || l.gephi
+	d.choseNetwork = table.Sheets != nil
 	if l.directed && !l.netzschleuder { // whose header is the same for every network
 		d.hinted = direction{directed: true, reason: fmt.Sprintf("its header names %s and %s", words.Safe(table.Header[l.source]), words.Safe(table.Header[l.target]))}
 	}
@@ -213,7 +214,8 @@ func firstLinkIsApart(batches []graph.Batch) bool {
 	for _, batch := range batches {
 		for i, u := range batch.From {
 			if v := batch.To[i]; u == from || u == to || v == from || v == to {
-				if mentions++; mentions > 1 {
+				mentions++
+				if mentions > 1 {
 					return false
 				}
 			}

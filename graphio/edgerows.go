@@ -160,7 +160,8 @@ func (l *edgeList) addValues(p *piece, weight, time float64) (keep bool, err err
 	case l.weight >= 0 && l.deletions:
 		p.Removed = append(p.Removed, weight < 0)
 	case l.weight >= 0:
-		if weight, keep, err = p.weights.admit(weight, &l.opt); !keep {
+		weight, keep, err = p.weights.admit(weight, &l.opt)
+		if !keep {
 			return false, err
 		}
 		p.Weight = append(p.Weight, weight)

@@ -39,7 +39,8 @@ type EdgeHeader struct {
 }
 
 func (h EdgeHeader) String() string {
-	lines, columns := []string{strings.TrimSpace(signature + " " + words.Safe(h.Command)), "direction: " + directionWord(h.Directed)}, "source target"
+	lines := []string{strings.TrimSpace(signature + " " + words.Safe(h.Command)), "direction: " + directionWord(h.Directed)}
+	columns := "source target"
 	if h.Labels == nil {
 		lines = append(lines, fmt.Sprintf("nodes: %d", h.Nodes))
 	} else {
@@ -51,7 +52,8 @@ func (h EdgeHeader) String() string {
 	case h.Weighted:
 		columns += " weight"
 	case h.Removals:
-		lines, columns = append(lines, "removals: a weight of -1 removes a link"), columns+" weight"
+		lines = append(lines, "removals: a weight of -1 removes a link")
+		columns += " weight"
 	}
 	if h.Timed || h.Births != nil {
 		lines = append(lines, "time: "+clockFormats[h.Clock])

@@ -84,7 +84,8 @@ func chooseFormat(stream *source.Stream, opt Options) (format, error) {
 func firstLines(head []byte, n int) (lines []string) {
 	for line := range bytes.FieldsFuncSeq(head, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		if line = bytes.TrimSpace(line); len(line) > 0 && line[0] != '%' && line[0] != '#' {
-			if lines = append(lines, string(bytes.ToLower(line))); len(lines) == n {
+			lines = append(lines, string(bytes.ToLower(line)))
+			if len(lines) == n {
 				break
 			}
 		}

@@ -123,7 +123,8 @@ func (g *gexfFile) noteSpell(e *markup.Element) error {
 		return nil
 	}
 	g.ends = g.ends || ends
-	if g.spells++; g.spells > 1 && len(start) > 0 {
+	g.spells++
+	if g.spells > 1 && len(start) > 0 {
 		earlier, err := field.parse(item.time)
 		this, err2 := field.parse(start)
 		if !(this < earlier) {
@@ -175,7 +176,8 @@ func (g *gexfFile) setValue(e *markup.Element) {
 }
 
 func (g *gexfFile) end(name, text []byte) error {
-	if g.store(text); string(name) == "node" || string(name) == "edge" {
+	g.store(text)
+	if string(name) == "node" || string(name) == "edge" {
 		return g.closeItem()
 	}
 	return nil

@@ -98,7 +98,8 @@ func nextGMLToken(text []byte, i int) (start, end int) {
 			}
 		}
 	}
-	switch start = i; {
+	start = i
+	switch {
 	case i == len(text):
 	case text[i] == '"':
 		length := bytes.IndexByte(text[i+1:], '"')
@@ -141,7 +142,8 @@ func (g *gmlFile) take(key, value []byte) error {
 }
 
 func (g *gmlFile) openList(key []byte) error {
-	switch g.depth++; {
+	g.depth++
+	switch {
 	case g.depth > markup.MaxDepth:
 		return fmt.Errorf("lists nest more than %s deep, which is the limit", words.Int(markup.MaxDepth))
 	case g.depth == 1 && string(key) == "graph":
@@ -155,7 +157,8 @@ func (g *gmlFile) openList(key []byte) error {
 }
 
 func (g *gmlFile) closeList() error {
-	switch g.depth--; {
+	g.depth--
+	switch {
 	case g.depth < 0:
 		return errors.New("this ] closes no list")
 	case g.depth == 0:

@@ -120,7 +120,8 @@ func (g *graphmlFile) startData(e *markup.Element) {
 }
 
 func (g *graphmlFile) end(name, text []byte) error {
-	if g.store(text); g.drawing {
+	g.store(text)
+	if g.drawing {
 		g.drawing = string(name) != "data"
 		return nil
 	}

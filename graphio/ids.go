@@ -210,7 +210,8 @@ func (s *idShard) find(id *idSlot, text []byte) *idSlot {
 		switch slot := &s.slots[i&uint32(len(s.slots)-1)]; {
 		case slot.number == 0:
 			s.count++
-			if *slot = (idSlot{id.idKey, id.hash, s.count}); id.high == longText {
+			*slot = (idSlot{id.idKey, id.hash, s.count})
+			if id.high == longText {
 				slot.high += uint64(len(s.entries))
 			}
 			s.entries = append(binary.LittleEndian.AppendUint32(s.entries, uint32(len(text))), text...)

@@ -83,15 +83,19 @@ func (m *matrix) read(cells [][]byte) error {
 
 func (m *matrix) readCell(cell []byte) (err error) {
 	row, column := m.row, m.column
-	if m.advance(); string(cell) == "0" || m.ignore {
+	m.advance()
+	if string(cell) == "0" || m.ignore {
 		return nil
 	}
 	if m.byColumns {
 		row, column = column, row
 	}
 	l := newLink()
-	l.from, l.to, l.undirected = uint32(1+row), uint32(1+m.left+column), m.left > 0 || m.shape != fullMatrix
-	if l.weight, err = parseWeight(cell); l.weight > 0 || l.weight < 0 {
+	l.from = uint32(1 + row)
+	l.to = uint32(1 + m.left + column)
+	l.undirected = m.left > 0 || m.shape != fullMatrix
+	l.weight, err = parseWeight(cell)
+	if l.weight > 0 || l.weight < 0 {
 		return m.addLink(l)
 	}
 	return err

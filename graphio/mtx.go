@@ -103,7 +103,8 @@ func (m *marketFile) readEntry(cells [][]byte) (err error) {
 	if len(cells) < 2 || m.valued && len(cells) < 3 {
 		return fmt.Errorf("found %s, want a row, a column and, unless the banner says pattern, a value", words.Count(len(cells), "field"))
 	}
-	if m.seen++; m.seen > m.entries {
+	m.seen++
+	if m.seen > m.entries {
 		return fmt.Errorf("there are more entries than the %s declared", words.Int(m.entries))
 	}
 	l := newLink()

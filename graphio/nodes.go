@@ -138,7 +138,8 @@ func (d *draft) nameByLabels() {
 			names[u] += " (" + d.Labels.At(uint32(u)) + ")"
 		}
 		uses[names[u]]++
-		if shared++; shared == 1 {
+		shared++
+		if shared == 1 {
 			example = names[u]
 		}
 	}

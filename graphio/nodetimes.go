@@ -173,7 +173,8 @@ func (d *draft) checkBirths(file string, strangers []string) error {
 	missing := 0
 	for u, birth := range d.Births {
 		if math.IsNaN(birth) {
-			if missing++; len(examples) < 3 {
+			missing++
+			if len(examples) < 3 {
 				examples = append(examples, words.Quote(d.Labels.At(uint32(u))))
 			}
 		}
@@ -206,7 +207,8 @@ func (d *draft) dateEdges(directed bool) error {
 	for k, batch := range batches {
 		times := make([]float64, len(batch.From))
 		for i, from := range batch.From {
-			if times[i] = d.Births[from]; !directed {
+			times[i] = d.Births[from]
+			if !directed {
 				times[i] = max(times[i], d.Births[batch.To[i]])
 			}
 		}

@@ -119,7 +119,8 @@ func (t *idTable) collectNumbers(ctx context.Context, columns [][]uint32, declar
 		for _, token := range columns[c] {
 			top = max(top, int32(token)) // text tokens are negative
 		}
-		if limits[c] = min(int(top)+1, most); int(top) >= most {
+		limits[c] = min(int(top)+1, most)
+		if int(top) >= most {
 			t.moveToTexts(columns[c], uint32(most))
 		}
 		return nil
@@ -229,7 +230,8 @@ func (texts textsByToken) sharedFrom(tokens []uint32, offset int) int {
 		for n < min(len(text), len(shared)) && text[n] == shared[n] {
 			n++
 		}
-		if shared = shared[:n]; n == 0 {
+		shared = shared[:n]
+		if n == 0 {
 			break
 		}
 	}

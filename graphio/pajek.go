@@ -83,7 +83,8 @@ func (p *pajekFile) startSection(keyword string, args [][]byte) error {
 		p.startNetwork(string(bytes.Join(args, []byte(" "))))
 		return nil
 	case "partition", "vector", "permutation", "cluster", "hierarchy":
-		if p.reading = false; p.networks == nil {
+		p.reading = false
+		if p.networks == nil {
 			p.networks = []string{}
 		}
 		return nil
@@ -243,7 +244,8 @@ func readPajekValues(stream *source.Stream, opt Options, visit func(vertex int, 
 		if len(cells) > 1 {
 			return fmt.Errorf("found %d fields, want one value for each vertex", len(cells))
 		}
-		if values++; isPajekMissing(cells[0]) {
+		values++
+		if isPajekMissing(cells[0]) {
 			return nil
 		}
 		return visit(values, cells[0])

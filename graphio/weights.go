@@ -52,7 +52,9 @@ func (t *weightTally) merge(other weightTally) {
 	} else if other.seen > 0 {
 		t.low, t.high = min(t.low, other.low), max(t.high, other.high)
 	}
-	t.seen, t.dropped, t.fractional = t.seen+other.seen, t.dropped+other.dropped, t.fractional || other.fractional
+	t.seen += other.seen
+	t.dropped += other.dropped
+	t.fractional = t.fractional || other.fractional
 }
 
 // report describes the weights in d. Unnamed is for a column that nothing

@@ -89,7 +89,8 @@ func (doc *Document) nameColumn(name string, nodeOf func(row int) int) table.Col
 	for u := range doc.Nodes {
 		text := doc.Names.At(uint32(u))
 		x, err := strconv.ParseUint(text, 10, 53)
-		if numbers[u+1] = float64(x); err != nil || text[0] == '0' && len(text) > 1 {
+		numbers[u+1] = float64(x)
+		if err != nil || text[0] == '0' && len(text) > 1 {
 			return table.Column{Name: name, Text: func(row int) string {
 				if u := nodeOf(row); u >= 0 {
 					return doc.Names.At(uint32(u))

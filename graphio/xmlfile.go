@@ -48,7 +48,8 @@ func (x *xmlFile) declare(id, name string, forNodes, forEdges bool) {
 		x.label.offer(name)
 		x.nodeTime.offer(name)
 	}
-	if x.lastEdgeKey = ""; forEdges {
+	x.lastEdgeKey = ""
+	if forEdges {
 		x.edgeKeys[id], x.lastEdgeKey = name, name
 		if before := x.weight.name; x.weight.offer(name) && name != before {
 			x.defaultWeight = nil
@@ -125,7 +126,8 @@ func (x *xmlFile) startNode(e *markup.Element) error {
 func (x *xmlFile) openEdge(e *markup.Element, undirected bool) error {
 	item := x.push(e.Attr("source"))
 	item.isEdge, item.undirected = true, undirected
-	item.target, item.weight = append(item.target, e.Attr("target")...), append(item.weight, x.defaultWeight...)
+	item.target = append(item.target, e.Attr("target")...)
+	item.weight = append(item.weight, x.defaultWeight...)
 	if len(item.id) == 0 || len(item.target) == 0 {
 		return errors.New("the edge lacks its source or its target")
 	}

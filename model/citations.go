@@ -160,7 +160,8 @@ func (m *Citations) ageing() []float64 {
 	paper, shares := m.paper(0), make([]float64, m.cohorts())
 	for age := 1; age < len(shares); age++ {
 		from, to := float64(age-1)*m.Cohort, float64(age)*m.Cohort
-		if shares[age] = paper.spent(to) - paper.spent(from); paper.standard(from) > 0 {
+		shares[age] = paper.spent(to) - paper.spent(from)
+		if paper.standard(from) > 0 {
 			shares[age] = paper.unspent(from) - paper.unspent(to)
 		}
 		shares[age] = max(shares[age], 1e-250)
@@ -202,7 +203,8 @@ func (l *library) pick(r *run) int {
 		}
 		cohort := l.cohorts.Pick(&r.rng)
 		p, ok := l.pools[cohort].Try(&r.rng)
-		if l.reweigh(cohort); ok {
+		l.reweigh(cohort)
+		if ok {
 			if r.Multi {
 				l.heldWeights.Set(len(l.held), l.ageing[l.now-cohort]*l.weight(p))
 			}
@@ -215,7 +217,8 @@ func (l *library) pick(r *run) int {
 func (l *library) release(r *run) {
 	for i, p := range l.held {
 		l.pools[p.cohort].Add(p.member, l.weight(p.member))
-		if l.reweigh(p.cohort); r.Multi {
+		l.reweigh(p.cohort)
+		if r.Multi {
 			l.heldWeights.Set(i, 0)
 		}
 	}

@@ -64,7 +64,8 @@ func newLayout(n int, edges []edge, length func(u, v uint32) float64) *layout {
 		for u := range uint32(n) {
 			own := l.from(u)
 			for v, d := range onward {
-				if d += own[via]; d < own[v] {
+				d += own[via]
+				if d < own[v] {
 					own[v] = d
 				}
 			}
@@ -187,7 +188,8 @@ func (l *layout) remove(e edge, limit float64) bool {
 		l.near, l.far = l.far, l.near
 	}
 	for _, u := range l.near {
-		if l.repair(u); !(l.sum < limit) {
+		l.repair(u)
+		if !(l.sum < limit) {
 			return false
 		}
 	}
@@ -217,7 +219,8 @@ func (l *layout) repair(u uint32) {
 				best = d
 			}
 		}
-		if l.found[v] = best; !math.IsInf(best, 1) {
+		l.found[v] = best
+		if !math.IsInf(best, 1) {
 			l.queue.push(reached{best, v})
 		}
 	}
@@ -235,7 +238,8 @@ func (l *layout) repair(u uint32) {
 		}
 	}
 	for _, v := range l.far {
-		if l.open[v] = false; l.found[v] != own[v] {
+		l.open[v] = false
+		if l.found[v] != own[v] {
 			l.change(edge{u, v}, l.found[v])
 		}
 	}

@@ -127,7 +127,8 @@ func (d Distribution) Draw(r *rand.Rand) float64 {
 
 // top returns the greatest fitness, which may be infinite.
 func (d Distribution) top() float64 {
-	switch d = d.general(); d.Kind {
+	d = d.general()
+	switch d.Kind {
 	case "":
 		return slices.Max(d.Values)
 	case "beta":
@@ -163,11 +164,14 @@ func (d Distribution) classes() (classes []class) {
 		c, logDensity := class{fitness: math.Exp(x), gap: math.Inf(1)}, a*(x-math.Exp(x))
 		if d.Kind == "beta" {
 			x += math.Log(a / b)
-			logFitness, logGap := -floats.LogSumExp([]float64{0, -x}), -floats.LogSumExp([]float64{0, x})
-			c, logDensity = class{fitness: math.Exp(logFitness), gap: math.Exp(logGap)}, a*logFitness+b*logGap
+			logFitness := -floats.LogSumExp([]float64{0, -x})
+			logGap := -floats.LogSumExp([]float64{0, x})
+			c = class{fitness: math.Exp(logFitness), gap: math.Exp(logGap)}
+			logDensity = a*logFitness + b*logGap
 		}
 		c.fitness = max(c.fitness, 1e-30)
-		classes, logShares = append(classes, c), append(logShares, logDensity+math.Log(math.Cosh(t)))
+		classes = append(classes, c)
+		logShares = append(logShares, logDensity+math.Log(math.Cosh(t)))
 	}
 	logTotal := floats.LogSumExp(logShares)
 	for i := range classes {

@@ -48,7 +48,8 @@ func (s *edgeSet) home(key edge) int {
 func (s *edgeSet) prefetch(key edge) { memory.Prefetch(&s.cells[s.home(key)]) }
 
 func (s *edgeSet) next(i int) int {
-	if i++; i == len(s.cells) {
+	i++
+	if i == len(s.cells) {
 		return 0
 	}
 	return i

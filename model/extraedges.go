@@ -52,7 +52,9 @@ type EdgeRemoval struct{ ExtraEdges }
 // Declare implements [Model].
 func (m *EdgeRemoval) Declare() Declaration {
 	d := m.ExtraEdges.Declare()
-	d.Name, d.Title, d.Example = "edge-removal", "Preferential attachment with edges removed", "--links 2 --extra 1 --remove 1"
+	d.Name = "edge-removal"
+	d.Title = "Preferential attachment with edges removed"
+	d.Example = "--links 2 --extra 1 --remove 1"
 	d.Law = "The solution of a tridiagonal system. While v < c/2 + w it is a power law with exponent 2 + c/(c + 2w - 2v); " +
 		"at that bound a stretched exponential, and past it an exponential."
 	return d

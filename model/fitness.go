@@ -87,7 +87,9 @@ func (m *Fitness) predict(t *Theory, opt Options) {
 	}
 	classes, top, born := m.Fitness.classes(), m.Fitness.top(), opt.bornDegree(m.Links)
 	constant := m.constant(classes)
-	t.Regime, t.Exponent, t.Formula = PowerLaw, 1+constant/top, "the links gained follow Y(c, C/η), averaged over fitness η"
+	t.Regime = PowerLaw
+	t.Exponent = 1 + constant/top
+	t.Formula = "the links gained follow Y(c, C/η), averaged over fitness η"
 	t.add("C", constant, Limit, "the sum of fitness times degree tends to C·c·n")
 	t.add("growth_exponent", top/constant, MeanField, "the fittest nodes' degree grows as this power of time; in general it is η/C")
 	t.GrowthBasis = MeanField

@@ -186,7 +186,9 @@ func (c community) meanHelped(j, questions int) (mean float64) {
 }
 
 func (m *Forum) predict(t *Theory, opt Options) {
-	t.Regime, t.Basis, t.Formula = Narrow, Approximate, "a mixture of one binomial law per level"
+	t.Regime = Narrow
+	t.Basis = Approximate
+	t.Formula = "a mixture of one binomial law per level"
 	c, _ := m.community(opt.Nodes) // prepare has passed it
 	answers := make([]float64, len(c.users))
 	for i, asks := range c.asks {

@@ -113,7 +113,8 @@ func (o Options) expectedEdges(f founders, links float64) float64 {
 
 // found passes each of the founders' edges to link, with the time set.
 func (r *run) found(f founders, link func(from, to uint32)) {
-	if r.traits.founders = f.nodes; f.given {
+	r.traits.founders = f.nodes
+	if f.given {
 		r.traits.given = f.nodes
 	}
 	for from, to := range f.edges {

@@ -152,7 +152,8 @@ func (c *candidates) pick(r *run) int {
 // release returns the held nodes, at their new weights.
 func (c *candidates) release(r *run) {
 	for i, m := range c.held {
-		if c.add(r, m); r.Multi {
+		c.add(r, m)
+		if r.Multi {
 			c.heldWeights.Set(i, 0)
 		}
 	}
@@ -163,7 +164,8 @@ func (m *Kernel) grow(r *run, f founders) {
 	degrees := make([]uint32, f.nodes)
 	r.found(f, func(from, to uint32) {
 		r.link(from, to)
-		if degrees[to]++; !r.Directed {
+		degrees[to]++
+		if !r.Directed {
 			degrees[from]++
 		}
 	})
@@ -177,7 +179,8 @@ func (m *Kernel) grow(r *run, f founders) {
 			place := c.pick(r)
 			target := &c.held[place]
 			r.link(u, target.node)
-			if target.degree++; !r.Directed {
+			target.degree++
+			if !r.Directed {
 				newcomer.degree++
 			}
 		}

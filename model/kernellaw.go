@@ -38,7 +38,8 @@ func solveKernel(links, born float64, weight func(k float64) float64) *kernelLaw
 	}
 	// Since μ is the mean weight, b lies within the range of the weights over c.
 	const margin = 60
-	first, far := math.Log(l.weights[0]), math.Log(max(weight(float64(l.least)+2*links+1), 1e-290))
+	first := math.Log(l.weights[0])
+	far := math.Log(max(weight(float64(l.least)+2*links+1), 1e-290))
 	l.b = math.Exp(numeric.Crossing(func(logB float64) float64 {
 		l.b = math.Exp(logB)
 		return l.walk(1e-20, 2*links) - links
@@ -54,10 +55,12 @@ func (l *kernelLaw) walk(negligible, enough float64) (gained float64) {
 	passing := 1 - l.higher
 	for i, w := range l.weights {
 		passing *= w / (w + l.b)
-		if gained += passing; i == 0 {
+		gained += passing
+		if i == 0 {
 			passing += l.higher
 		}
-		if l.reached = append(l.reached, passing); passing < negligible || gained > enough {
+		l.reached = append(l.reached, passing)
+		if passing < negligible || gained > enough {
 			return gained
 		}
 	}

@@ -41,7 +41,8 @@ func (l linear) grow(r *run, f founders, edges float64) {
 	ends := random.Urn[uint32]{Items: memory.Make[uint32](roomFor(edges))[:0]} // a uniform one is preferential
 	link := func(from, to uint32) {
 		r.link(from, to)
-		if ends.Items = append(ends.Items, to); !r.Directed {
+		ends.Items = append(ends.Items, to)
+		if !r.Directed {
 			ends.Items = append(ends.Items, from)
 		}
 	}

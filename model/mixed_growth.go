@@ -53,7 +53,8 @@ func newMixedGrowth(m *Mixed, r *run) *mixedGrowth {
 	g.passed = make([]uint32, len(g.curve)-1)
 	if m.Closure+m.Copy > 0 {
 		g.out = make([][]uint32, r.Nodes)
-		if g.in = g.out; r.Directed {
+		g.in = g.out
+		if r.Directed {
 			g.in = make([][]uint32, r.Nodes)
 		}
 	}
@@ -105,7 +106,8 @@ func (g *mixedGrowth) catchUp() {
 }
 
 func (g *mixedGrowth) gain(v uint32) {
-	if g.degree[v]++; v < g.open {
+	g.degree[v]++
+	if v < g.open {
 		g.weigh(v)
 	}
 }
@@ -115,7 +117,8 @@ func (g *mixedGrowth) gain(v uint32) {
 func (g *mixedGrowth) admit(v uint32) {
 	const mostHalvings = 100
 	halfLife := g.model.HalfLife
-	if g.youth[v] = 1; halfLife > 0 {
+	g.youth[v] = 1
+	if halfLife > 0 {
 		if v == 0 || (g.born[v]-g.epoch)/halfLife > mostHalvings {
 			g.epoch = g.born[v]
 			for u := g.living; u < v; u++ {

@@ -93,7 +93,8 @@ func (m *NodeRemoval) mortality(opt Options, founders int) *mortality {
 
 // step adds a node, and returns the node removed, if any.
 func (d *mortality) step(newcomer uint32) (victim uint32, ok bool) {
-	if d.living.Items = append(d.living.Items, newcomer); d.rng.Float64() >= d.chance {
+	d.living.Items = append(d.living.Items, newcomer)
+	if d.rng.Float64() >= d.chance {
 		return 0, false
 	}
 	return d.living.Remove(d.living.Pick(&d.rng)), true
@@ -179,7 +180,8 @@ func (m *NodeRemoval) grow(r *run, f founders, size float64, made func(edge), di
 func (m *NodeRemoval) growSurvivors(r *run, f founders, size float64, survivors []uint32) {
 	kept, births := newNodeSet(r.Nodes), memory.Make[float64](len(survivors))
 	for i, u := range survivors {
-		if kept.add(u); !f.given || int(u) >= f.nodes {
+		kept.add(u)
+		if !f.given || int(u) >= f.nodes {
 			births[i] = float64(u)
 		}
 	}
@@ -202,7 +204,8 @@ func (m *NodeRemoval) growHistory(r *run, f founders, size float64) {
 
 	// Each node's neighbours are chained, from the latest back to entry 0.
 	type neighbour struct{ node, next uint32 }
-	neighbours, latest := memory.Make[neighbour](2*int(size) + 1)[:1], memory.Make[uint32](r.Nodes)
+	neighbours := memory.Make[neighbour](2*int(size) + 1)[:1]
+	latest := memory.Make[uint32](r.Nodes)
 	m.grow(r, f, size, func(e edge) {
 		r.link(e.from, e.to)
 		neighbours = append(neighbours, neighbour{e.to, latest[e.from]}, neighbour{e.from, latest[e.to]})

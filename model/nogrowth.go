@@ -55,7 +55,8 @@ func (m *NoGrowth) predict(t *Theory, opt Options) {
 func (m *NoGrowth) prepare(_ context.Context, opt Options) (process, error) {
 	_, err := opt.begin(unlinked(2), m.Links)
 	p := process{edges: m.edges(opt), grow: m.grow}
-	if p.bytes = 8*p.edges + 4*float64(opt.Nodes); !opt.Multi {
+	p.bytes = 8*p.edges + 4*float64(opt.Nodes)
+	if !opt.Multi {
 		p.bytes += edgeSetBytes * p.edges
 	}
 	return p, err
@@ -71,7 +72,8 @@ func (m *NoGrowth) grow(r *run) {
 	}
 	link := func(e edge) {
 		r.link(e.from, e.to)
-		if ends.Items = append(ends.Items, e.from, e.to); taken != nil {
+		ends.Items = append(ends.Items, e.from, e.to)
+		if taken != nil {
 			taken.add(e, 0)
 		}
 	}

@@ -100,7 +100,8 @@ func (o Options) resolve(ctx context.Context, d Declaration) (Options, error) {
 			}
 		}
 	}
-	switch o.Nodes = cmp.Or(o.Nodes, size); {
+	o.Nodes = cmp.Or(o.Nodes, size)
+	switch {
 	case o.Nodes < 1:
 		return o, fault.Optionf("-n is %d, want 1 to %d", o.Nodes, graph.MaxNodes)
 	case o.Start != nil && o.Nodes < o.Start.Nodes():

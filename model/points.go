@@ -30,7 +30,8 @@ func (s *pointSet) distance(e edge) float64 {
 func (s *pointSet) unit() float64 {
 	low, high := s.points[0], s.points[0]
 	for _, p := range s.points {
-		low, high = Point{min(low.X, p.X), min(low.Y, p.Y)}, Point{max(high.X, p.X), max(high.Y, p.Y)}
+		low = Point{min(low.X, p.X), min(low.Y, p.Y)}
+		high = Point{max(high.X, p.X), max(high.Y, p.Y)}
 	}
 	if min(low.X, low.Y) >= 0 && max(high.X, high.Y) <= 1 || low == high {
 		return 1
@@ -52,7 +53,9 @@ func (s *pointSet) shortestTree() (tree []edge, length float64) {
 			}
 		}
 		joined := offers[best]
-		tree, length, offers = append(tree, joined), length+s.distance(joined), slices.Delete(offers, best, best+1)
+		tree = append(tree, joined)
+		length += s.distance(joined)
+		offers = slices.Delete(offers, best, best+1)
 		for i, e := range offers {
 			if nearer := (edge{e.from, joined.from}); s.distance(nearer) < s.distance(e) {
 				offers[i] = nearer
@@ -112,7 +115,8 @@ func readPoints(ctx context.Context, path string) (*pointSet, error) {
 		if errX != nil || errY != nil || math.IsNaN(x+y) || math.IsInf(x+y, 0) {
 			return fmt.Errorf("the place is %s, %s; want two numbers", words.Quote(string(cells[xColumn])), words.Quote(string(cells[yColumn])))
 		}
-		if set.points = append(set.points, Point{x, y}); len(set.points) > mostSearched {
+		set.points = append(set.points, Point{x, y})
+		if len(set.points) > mostSearched {
 			return fmt.Errorf("more than %d points, which is the limit of the search", mostSearched)
 		}
 		if nameColumn >= 0 {

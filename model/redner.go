@@ -112,7 +112,8 @@ func (m *KrapivskyRedner) grow(r *run, f founders, edges float64) {
 	for u := range r.newcomers(f.nodes) {
 		meetings := refs.meet(u, 1)
 		target := uint32(meetings.Below(uint64(u)))
-		if cited = cited[:0]; r.happens(m.Link) {
+		cited = cited[:0]
+		if r.happens(m.Link) {
 			cited = append(cited, target)
 		}
 		for _, v := range refs.of(target) {

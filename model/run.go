@@ -64,7 +64,10 @@ func (r *run) linkAll(edges []edge) {
 // unlink records the removal of an edge, in a run that keeps removals.
 func (r *run) unlink(from, to uint32) {
 	b := &r.batch
-	b.From, b.To, b.Time, b.Removed = append(b.From, from), append(b.To, to), append(b.Time, r.now), append(b.Removed, true)
+	b.From = append(b.From, from)
+	b.To = append(b.To, to)
+	b.Time = append(b.Time, r.now)
+	b.Removed = append(b.Removed, true)
 	if len(b.From) >= batchSize {
 		r.flush()
 	}
@@ -103,7 +106,8 @@ func (r *run) alive() bool {
 }
 
 func (r *run) finish() error {
-	if r.wait(); r.alive() && len(r.batch.From) > 0 {
+	r.wait()
+	if r.alive() && len(r.batch.From) > 0 {
 		return r.sink(r.batch)
 	}
 	return r.err
@@ -130,7 +134,8 @@ func (r *run) steps(first, end int) iter.Seq[int] {
 func (r *run) newcomers(first int) iter.Seq[uint32] {
 	return func(yield func(uint32) bool) {
 		for u := range r.steps(first, r.Nodes) {
-			if r.now = float64(u); !yield(uint32(u)) {
+			r.now = float64(u)
+			if !yield(uint32(u)) {
 				return
 			}
 		}

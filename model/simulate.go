@@ -144,7 +144,8 @@ func (s *Simulation) summarise(measured map[string][]float64) {
 		}
 	}
 	observed := countedLaw(counts)
-	s.Observed, s.Nodes = observed, int(math.Round(float64(observed.atLeast[0])/float64(s.Runs)))
+	s.Observed = observed
+	s.Nodes = int(math.Round(float64(observed.atLeast[0]) / float64(s.Runs)))
 	s.Tolerance = 2 / math.Sqrt(float64(s.Nodes))
 	if s.Theory.Law != nil {
 		s.Distance = Distance(s.Counts, s.Theory.Law)

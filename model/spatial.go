@@ -138,7 +138,8 @@ func (a *annealer) cool(moves int) {
 	l := a.layout
 	best, bestSum, bestCost := slices.Clone(l.edges), l.sum, a.cost
 	// One edge's effect on the mean shrinks as 1/n, and so must the temperature.
-	temperature, cooling := 0.05*l.sum*min(1, 6/float64(a.Nodes)), math.Pow(1e-3, 1/float64(moves))
+	temperature := 0.05 * l.sum * min(1, 6/float64(a.Nodes))
+	cooling := math.Pow(1e-3, 1/float64(moves))
 	for range a.steps(0, moves) {
 		// Metropolis's rule, with its draw made first so that a bad move is dropped early.
 		if a.try(l.sum - temperature*math.Log(1-a.rng.Float64())) {
@@ -146,7 +147,8 @@ func (a *annealer) cool(moves int) {
 		} else {
 			l.undo()
 		}
-		if temperature *= cooling; l.sum < bestSum {
+		temperature *= cooling
+		if l.sum < bestSum {
 			best, bestSum, bestCost = append(best[:0], l.edges...), l.sum, a.cost
 		}
 	}

@@ -98,7 +98,8 @@ func peaked(peak int, ratio func(k float64) float64) *tabulated {
 	var pmf []float64
 	first := peak
 	for p := 1.0; first > 0; first-- {
-		if p /= ratio(float64(first - 1)); !(p > negligible) {
+		p /= ratio(float64(first - 1))
+		if !(p > negligible) {
 			break
 		}
 		pmf = append(pmf, p)
@@ -125,6 +126,9 @@ func poisson(mean float64) *tabulated {
 
 // hypergeometric is the law of the marked items among those drawn from a total.
 func hypergeometric(total, marked, drawn int) *tabulated {
-	n, m, d, rest := float64(total), float64(marked), float64(drawn), float64(total-marked-drawn)
+	n := float64(total)
+	m := float64(marked)
+	d := float64(drawn)
+	rest := float64(total - marked - drawn)
 	return peaked(min(marked, drawn, int((d+1)*(m+1)/(n+2))), func(k float64) float64 { return (m - k) * (d - k) / ((k + 1) * (rest + k + 1)) })
 }

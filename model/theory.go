@@ -154,7 +154,8 @@ func (t *Theory) tailOf(law Law, born float64) {
 	}
 	switch law := law.(type) {
 	case Geometric:
-		t.Regime, t.Formula = Exponential, fmt.Sprintf("%s is geometric with mean %.6g", x, law.Mean)
+		t.Regime = Exponential
+		t.Formula = fmt.Sprintf("%s is geometric with mean %.6g", x, law.Mean)
 		t.GrowthBasis = Exact
 		t.Growth = func(birth, now, _ float64) float64 {
 			return born + law.Mean*(mathext.Digamma(now+1)-mathext.Digamma(birth+1))

@@ -64,12 +64,14 @@ func (m turnover) law() Law {
 	pmf, ratio := make([]float64, 2*end+1), make([]float64, 2*end+1)
 	for k := 2*end - 1; k >= 0; k-- {
 		pivot := 1 + up(k) + down(k) - down(k+1)*ratio[k+1]
-		if ratio[k] = up(k-1) / pivot; float64(k) < m.born()+1 {
+		ratio[k] = up(k-1) / pivot
+		if float64(k) < m.born()+1 {
 			pmf[k] = (born.PMF(k) + down(k+1)*pmf[k+1]) / pivot
 		}
 	}
 	for k := 1; k <= end; k++ {
-		if pmf[k] += ratio[k] * pmf[k-1]; pmf[k] < 1e-300 && float64(k) > m.born()+1 {
+		pmf[k] += ratio[k] * pmf[k-1]
+		if pmf[k] < 1e-300 && float64(k) > m.born()+1 {
 			return tabulate(0, pmf[:k], 0, nil)
 		}
 	}
@@ -148,7 +150,8 @@ type web struct {
 }
 
 func (w *web) add(e edge) {
-	if w.edges.Items = append(w.edges.Items, e); w.streams {
+	w.edges.Items = append(w.edges.Items, e)
+	if w.streams {
 		w.link(e.from, e.to)
 	}
 }
@@ -195,7 +198,8 @@ func (w *web) removeAny() {
 
 func (m turnover) grow(w *web, f founders) {
 	w.found(f, func(from, to uint32) {
-		if w.add(edge{from, to}); w.index != nil {
+		w.add(edge{from, to})
+		if w.index != nil {
 			w.index.addIfNew(edge{from, to})
 		}
 	})

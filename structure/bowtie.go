@@ -64,7 +64,8 @@ func BowtieOf(ctx context.Context, g *graph.Graph) (*Bowtie, error) {
 	if err != nil {
 		return nil, err
 	}
-	fromIn, toOut := hops.Reach(members(before, g.Nodes())...), hops.Reverse().Reach(members(after, g.Nodes())...)
+	fromIn := hops.Reach(members(before, g.Nodes())...)
+	toOut := hops.Reverse().Reach(members(after, g.Nodes())...)
 	var counts [Disconnected + 1]int
 	for u := range uint32(g.Nodes()) {
 		part := Disconnected
@@ -88,7 +89,9 @@ func BowtieOf(ctx context.Context, g *graph.Graph) (*Bowtie, error) {
 		counts[part]++
 	}
 	b.Core, b.In, b.Out, b.Tubes = counts[Core], counts[In], counts[Out], counts[Tube]
-	b.Tendrils, b.Other, b.Disconnected = counts[InTendril]+counts[OutTendril], counts[Other], counts[Disconnected]
+	b.Tendrils = counts[InTendril] + counts[OutTendril]
+	b.Other = counts[Other]
+	b.Disconnected = counts[Disconnected]
 	return b, nil
 }
 
@@ -103,7 +106,8 @@ func coreNode(g *graph.Graph, strong Partition) (node uint32, tied bool) {
 		if strong.Sizes[part] != largest {
 			continue
 		}
-		if rivals++; edges[part] > most {
+		rivals++
+		if edges[part] > most {
 			node, most = uint32(u), edges[part]
 		}
 	}

@@ -34,7 +34,8 @@ func CoreNumbers(ctx context.Context, g *graph.Graph) ([]uint32, error) {
 		for i := 0; i < len(peeling); i++ {
 			for _, v := range g.Out().Of(peeling[i]) {
 				degree := degrees[v]
-				if degrees[v] = degree - (k-degree)>>31; degree == k+1 { // a degree above k falls by 1
+				degrees[v] = degree - (k-degree)>>31
+				if degree == k+1 { // a degree above k falls by 1
 					peeling = append(peeling, v)
 				}
 			}

@@ -92,7 +92,8 @@ func DistancesOf(ctx context.Context, g *graph.Graph, opt Options) (*Distances, 
 func (d *Distances) quantile(share float64) float64 {
 	distance, within := math.NaN(), 0.0
 	for _, row := range d.Rows {
-		if distance, within = row.Distance, within+row.Share; within >= share-1e-13 {
+		distance, within = row.Distance, within+row.Share
+		if within >= share-1e-13 {
 			break
 		}
 	}
@@ -108,7 +109,9 @@ func (d *Distances) bound(blocks []traverse.Block, samples int, n float64) {
 	for _, b := range blocks {
 		pairs := float64(b.Pairs)
 		offMean, offPairs := b.Distance-d.Mean*pairs, pairs-d.Pairs*float64(b.Sources)/k
-		meanSquares, pairSquares, squares = meanSquares+offMean*offMean, pairSquares+offPairs*offPairs, squares+pairs*pairs
+		meanSquares += offMean * offMean
+		pairSquares += offPairs * offPairs
+		squares += pairs * pairs
 	}
 	t := math.Inf(1)
 	if groups > 1 {

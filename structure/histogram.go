@@ -110,7 +110,9 @@ func (h Histogram) Moments() Moments {
 	m, n, seen := Moments{Min: max(0, h.Min()), Max: max(0, len(h)-1)}, h.Total(), 0
 	for k, count := range h {
 		x, weight := float64(k), float64(count)
-		m.Mean, m.SecondMoment, m.ThirdMoment = m.Mean+weight*x, m.SecondMoment+weight*x*x, m.ThirdMoment+weight*x*x*x
+		m.Mean += weight * x
+		m.SecondMoment += weight * x * x
+		m.ThirdMoment += weight * x * x * x
 		for _, middle := range [2]int{(n - 1) / 2, n / 2} {
 			if seen <= middle && middle < seen+count {
 				m.Median += x / 2
@@ -118,7 +120,9 @@ func (h Histogram) Moments() Moments {
 		}
 		seen += count
 	}
-	m.Mean, m.SecondMoment, m.ThirdMoment = m.Mean/float64(n), m.SecondMoment/float64(n), m.ThirdMoment/float64(n)
+	m.Mean /= float64(n)
+	m.SecondMoment /= float64(n)
+	m.ThirdMoment /= float64(n)
 	for k, count := range h {
 		m.SD += float64(count) * (float64(k) - m.Mean) * (float64(k) - m.Mean)
 	}

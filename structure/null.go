@@ -90,7 +90,8 @@ func CompareWithNull(ctx context.Context, g *graph.Graph, observed *Stats, repli
 func contrast(key string, observed float64, values []float64) Contrast {
 	c := Contrast{Key: key, Observed: observed, Min: slices.Min(values), Max: slices.Max(values), Graphs: len(values)}
 	rounding := 1e-12 * max(math.Abs(c.Min), math.Abs(c.Max))
-	if c.Mean, c.Z = c.Min, math.NaN(); c.Max-c.Min > rounding {
+	c.Mean, c.Z = c.Min, math.NaN()
+	if c.Max-c.Min > rounding {
 		c.Mean, c.SD = stat.MeanStdDev(values, nil)
 		c.Z = (observed - c.Mean) / c.SD
 	}

@@ -27,7 +27,8 @@ func (s *Stats) Numbers() map[string]float64 {
 	numbers, asked := make(map[string]float64, len(numberFields())), Options{Only: s.Keys}
 	for _, field := range numberFields() {
 		value, err := reflect.ValueOf(s).Elem().FieldByIndexErr(field.index)
-		switch value = reflect.Indirect(value); {
+		value = reflect.Indirect(value)
+		switch {
 		case err != nil || !value.IsValid() || !asked.wants(topKey(field.key)): // behind a nil pointer
 			numbers[field.key] = math.NaN()
 		case value.CanInt():

@@ -83,10 +83,12 @@ func Periods(net *graph.Network, every graph.Span) ([]Period, error) {
 func (p *Period) accumulate(before Period, directed bool) {
 	p.Nodes, p.Edges = before.Nodes+p.NewNodes, before.Edges+p.Edges
 	p.MeanDegree = 2 * float64(p.Edges) / float64(p.Nodes)
-	if p.Density = p.MeanDegree / float64(p.Nodes-1); directed {
+	p.Density = p.MeanDegree / float64(p.Nodes-1)
+	if directed {
 		p.Density /= 2
 	}
-	if p.LinksPerNewcomer = math.NaN(); p.NewNodes > 0 {
+	p.LinksPerNewcomer = math.NaN()
+	if p.NewNodes > 0 {
 		p.LinksPerNewcomer = float64(p.NewEdges) / float64(p.NewNodes)
 	}
 }
@@ -116,7 +118,8 @@ func edgeChanges(h *graph.History) func(visit func(e graph.Event, by int)) {
 				e, removals, by = removals[0], removals[1:], -1
 			}
 			if links, ok := standing[pair(e)]; ok && links+by >= 0 {
-				if standing[pair(e)] += by; min(links, links+by) == 0 {
+				standing[pair(e)] += by
+				if min(links, links+by) == 0 {
 					visit(e, by)
 				}
 			}

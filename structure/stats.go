@@ -262,7 +262,8 @@ func (s *survey) neighbourDegree(ctx context.Context) (err error) {
 	if err := s.undirected(ctx); err != nil {
 		return err
 	}
-	if s.NeighbourDegree, err = NeighbourDegrees(ctx, s.both); len(s.NeighbourDegree) == 0 {
+	s.NeighbourDegree, err = NeighbourDegrees(ctx, s.both)
+	if len(s.NeighbourDegree) == 0 {
 		s.Notes["neighbour_degree"] = noEdges
 	}
 	return err
@@ -304,7 +305,8 @@ func (s *survey) diameter(ctx context.Context) error {
 		budget = math.Inf(1)
 	}
 	low, high, err := lengths.Diameter(ctx, budget)
-	if s.Diameter = &low; high > low {
+	s.Diameter = &low
+	if high > low {
 		s.Bounds["diameter"] = newBound(low, low, high, 0, 1)
 	}
 	if b := s.Bounds["effective_diameter"]; b != nil && b.High > high {

@@ -45,7 +45,10 @@ func ClusteringOf(ctx context.Context, g *graph.Graph) (*Clustering, error) {
 		if k := float64(g.Out().Degree(uint32(u))); k >= 2 {
 			pairs := k * (k - 1) / 2
 			c.Local[u] = triangles / pairs
-			corners, twoPaths, sum, defined = corners+triangles, twoPaths+pairs, sum+c.Local[u], defined+1
+			corners += triangles
+			twoPaths += pairs
+			sum += c.Local[u]
+			defined++
 		}
 	}
 	c.Triangles, c.Transitivity = int(corners/3), corners/twoPaths
@@ -310,7 +313,8 @@ func transitiveTriples() (counts [64]uint8) {
 	for triangle := range counts {
 		var edge [3][3]uint8
 		for i, ends := range [3][2]int{{0, 1}, {1, 2}, {0, 2}} {
-			edge[ends[0]][ends[1]], edge[ends[1]][ends[0]] = uint8(triangle>>(2*i)&1), uint8(triangle>>(2*i+1)&1)
+			edge[ends[0]][ends[1]] = uint8(triangle >> (2 * i) & 1)
+			edge[ends[1]][ends[0]] = uint8(triangle >> (2*i + 1) & 1)
 		}
 		for _, p := range [6][3]int{{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}} {
 			counts[triangle] += edge[p[0]][p[1]] & edge[p[1]][p[2]] & edge[p[0]][p[2]]

@@ -71,7 +71,8 @@ func decodeGroup(group parquet.RowGroup, spellers []speller, csv io.Writer) erro
 	batch := make([]parquet.Row, 512)
 	for left := group.NumRows(); left > 0; {
 		n, err := rows.ReadRows(batch)
-		if left -= int64(n); err != nil && !errors.Is(err, io.EOF) {
+		left -= int64(n)
+		if err != nil && !errors.Is(err, io.EOF) {
 			return err
 		} else if n == 0 {
 			return io.ErrUnexpectedEOF

@@ -73,7 +73,8 @@ func typeOf(column table.Column, rows int) (parquet.Node, func(row int) parquet.
 			return parquet.NullValue()
 		}
 	}
-	node, value := parquet.Int(64), func(x float64) parquet.Value { return parquet.Int64Value(int64(x)) }
+	node := parquet.Int(64)
+	value := func(x float64) parquet.Value { return parquet.Int64Value(int64(x)) }
 	for row := range rows {
 		if x := column.Number(row); !math.IsNaN(x) && (x != math.Trunc(x) || math.Abs(x) > 1<<53) {
 			node, value = parquet.Leaf(parquet.DoubleType), parquet.DoubleValue

@@ -19,7 +19,8 @@ func Unescape(text []byte) []byte {
 	plain := make([]byte, 0, len(text))
 	for {
 		before, after, found := bytes.Cut(text, []byte("&"))
-		if plain = append(plain, before...); !found {
+		plain = append(plain, before...)
+		if !found {
 			return plain
 		}
 		const longest = 12

@@ -184,7 +184,8 @@ func (w *walker) handle(kind xml.TokenType, body []byte) error {
 		if kind == xml.TextToken {
 			body = Unescape(body)
 		}
-		if w.text = append(w.text, body...); len(w.text) > source.MaxPiece {
+		w.text = append(w.text, body...)
+		if len(w.text) > source.MaxPiece {
 			return fmt.Errorf("the text is over the limit of %d MB", source.MaxPiece>>20)
 		}
 	}

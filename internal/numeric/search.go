@@ -18,7 +18,8 @@ func Maximize(f func(float64) float64, lo, hi, tolerance float64) (x, fx float64
 		if u := x + toVertex; math.Abs(toVertex) < math.Abs(previous)/2 && u > lo+small && u < hi-small && math.Abs(previous) > small {
 			previous, step = step, toVertex
 		} else {
-			if previous = hi - x; x-lo > hi-x {
+			previous = hi - x
+			if x-lo > hi-x {
 				previous = lo - x
 			}
 			step = golden * previous

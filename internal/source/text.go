@@ -64,7 +64,8 @@ func Fill(r io.Reader, buffer []byte, size int) (filled []byte, ended bool, err 
 	buffer = slices.Grow(buffer, max(0, size-len(buffer)))
 	for len(buffer) < size {
 		n, err := r.Read(buffer[len(buffer):size])
-		if buffer = buffer[:len(buffer)+n]; errors.Is(err, io.EOF) {
+		buffer = buffer[:len(buffer)+n]
+		if errors.Is(err, io.EOF) {
 			return buffer, true, nil
 		} else if err != nil {
 			return nil, false, err

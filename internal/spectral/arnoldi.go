@@ -59,7 +59,8 @@ func perron(ctx context.Context, m *Matrix) (value float64, x []float64, err err
 			floats.AddScaled(y, value/2, x)
 		}
 		Normalize(y, 1)
-		if x, y = y, x; settled {
+		x, y = y, x
+		if settled {
 			return value, x, nil
 		}
 	}
@@ -107,7 +108,8 @@ func (a *arnoldi) improve(ctx context.Context, x []float64) error {
 				return ErrNoConvergence
 			}
 			a.products += 30 * k * k * k / a.size
-			if residual = length * math.Abs(weights[k]/value); exhausted {
+			residual = length * math.Abs(weights[k]/value)
+			if exhausted {
 				break
 			}
 		}
@@ -171,7 +173,8 @@ func leadingOfDense(h mat.Matrix) (float64, []float64) {
 		}
 	}
 	eigen.VectorsTo(&vectors)
-	weights, phase := make([]float64, len(values)), cmplx.Rect(1, -cmplx.Phase(vectors.At(0, best)))
+	weights := make([]float64, len(values))
+	phase := cmplx.Rect(1, -cmplx.Phase(vectors.At(0, best)))
 	for i := range weights {
 		weights[i] = real(vectors.At(i, best) * phase)
 	}

@@ -19,7 +19,8 @@ type eigenproblem struct {
 }
 
 func (p *eigenproblem) multiply(ctx context.Context, y, x []float64) error {
-	if p.products++; p.products > p.effort.Products {
+	p.products++
+	if p.products > p.effort.Products {
 		return fmt.Errorf("%w in %d steps, since the leading eigenvalues are too close", ErrNoConvergence, p.effort.Products)
 	}
 	p.task.Add(1)
@@ -51,7 +52,8 @@ func (p *eigenproblem) solve(ctx context.Context, x []float64, improve func(ctx 
 		if err != nil {
 			return 0, err
 		}
-		if residual /= math.Abs(value); math.IsNaN(residual) {
+		residual /= math.Abs(value)
+		if math.IsNaN(residual) {
 			return 0, fmt.Errorf("%w, since the weights span too wide a range", ErrNoConvergence)
 		}
 		if residual <= 4*p.effort.Goal || residual <= p.effort.Accept && residual > previous/2 {
@@ -163,7 +165,8 @@ func leadingOfTridiagonal(diagonal, below []float64) (float64, []float64) {
 	pivots := make([]float64, k)
 	definite := func(shift float64) bool {
 		for i := range pivots {
-			if pivots[i] = shift - diagonal[i]; i > 0 {
+			pivots[i] = shift - diagonal[i]
+			if i > 0 {
 				pivots[i] -= below[i-1] * (below[i-1] / pivots[i-1])
 			}
 			if !(pivots[i] > 0) {

@@ -61,13 +61,15 @@ func (m *Matrix) solve(ctx context.Context, beta, radius float64, values []float
 		}
 		if residual <= effort.Goal/8 || residual <= effort.Accept && step > bestStep+10+step/8 {
 			for i, u := range m.Order {
-				if values[u] = x[i]; math.Abs(x[i]) < 8*effort.Goal*math.Abs(b[i]) {
+				values[u] = x[i]
+				if math.Abs(x[i]) < 8*effort.Goal*math.Abs(b[i]) {
 					values[u] = 0 // all that is left is rounding error
 				}
 			}
 			return nil
 		}
-		if x, other = other, x; step == 0 {
+		x, other = other, x
+		if step == 0 {
 			omega = 2
 		}
 		omega = 1 / (1 - rate*omega/4)

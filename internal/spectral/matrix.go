@@ -85,7 +85,8 @@ func sortRows(a *graph.Adjacency) (*Matrix, []uint32) {
 }
 
 func (m *Matrix) fill(ctx context.Context, a *graph.Adjacency, rowOf, columnOf []uint32) error {
-	if m.rows.Nodes = memory.Make[uint32](len(a.Nodes) + lookahead)[:len(a.Nodes)]; a.Weights != nil {
+	m.rows.Nodes = memory.Make[uint32](len(a.Nodes) + lookahead)[:len(a.Nodes)]
+	if a.Weights != nil {
 		m.rows.Weights = memory.Make[float64](len(a.Nodes))
 	}
 	scratch := make([][]uint32, parallel.Workers(ctx))
@@ -132,7 +133,8 @@ func (m *Matrix) Block(b int) (lo, hi int) { return m.blocks[b], m.blocks[b+1] }
 // Multiply sets y to the rows of m·x from lo on.
 func (m *Matrix) Multiply(y, x []float64, lo int) {
 	offsets, columns, weights := m.rows.Offsets[lo:lo+len(y)+1], m.rows.Nodes, m.rows.Weights
-	if x = x[:len(m.Order)]; weights == nil {
+	x = x[:len(m.Order)]
+	if weights == nil {
 		sumRows(y, offsets, columns, x)
 		return
 	}

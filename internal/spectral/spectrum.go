@@ -218,7 +218,8 @@ func (r *reducible) matrixOf(ctx context.Context, part uint32) (*Matrix, error) 
 	end := uint32(0)
 	for i, v := range members {
 		for j, u := range r.in.Of(v) {
-			if a.Nodes[end] = r.local[u] - 1; a.Weights != nil {
+			a.Nodes[end] = r.local[u] - 1
+			if a.Weights != nil {
 				a.Weights[end] = r.in.WeightsOf(v)[j]
 			}
 			end += min(1, r.local[u])
@@ -279,7 +280,8 @@ func (r *reducible) flow(ctx context.Context, beta float64, x []float64, fixed m
 			continue
 		}
 		for _, v := range members {
-			if x[v] += beta * r.received(v, x, false); !finite(x[v]) {
+			x[v] += beta * r.received(v, x, false)
+			if !finite(x[v]) {
 				return ErrOverflow
 			}
 			driven = driven || x[v] != 0

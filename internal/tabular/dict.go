@@ -22,7 +22,8 @@ func findDict(head []byte) (d dialect, ok bool) {
 			continue
 		}
 		m := dictLine.FindSubmatchIndex(line)
-		if seen++; m == nil || seen > sampleRows {
+		seen++
+		if m == nil || seen > sampleRows {
 			break
 		}
 		if !ok {

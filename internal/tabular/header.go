@@ -42,7 +42,8 @@ func (t *Table) examine(head []byte, spec Spec) (start int, err error) {
 	switch {
 	case spec.Layout != AnyLayout:
 		r = chooseReading(head, spec)
-		if r.header = -1; spec.Layout == HeaderFirst && len(r.rows) > 0 {
+		r.header = -1
+		if spec.Layout == HeaderFirst && len(r.rows) > 0 {
 			r.header = 0
 		}
 	case hasDict:

@@ -36,7 +36,8 @@ func (t *Table) Numbers(column int) Numbers {
 	for _, cell := range t.Column(column) {
 		_, point := pointNumber(cell)
 		_, comma := commaNumber(cell)
-		n.decimalPoint, n.decimalComma = n.decimalPoint || point && !comma, n.decimalComma || comma && !point
+		n.decimalPoint = n.decimalPoint || point && !comma
+		n.decimalComma = n.decimalComma || comma && !point
 	}
 	if n.decimalComma && n.decimalPoint {
 		return Numbers{}

@@ -42,7 +42,8 @@ func (r *Rows) splitPlain() bool {
 	if text[i] == '\r' && text[i+1] == '\n' {
 		i++
 	}
-	if r.Cells = cells; text[i] != '\n' || len(cells) < max(2, r.tabWidth) || len(cells) == len(r.repeated) && string(cells[0]) == r.repeated[0] {
+	r.Cells = cells
+	if text[i] != '\n' || len(cells) < max(2, r.tabWidth) || len(cells) == len(r.repeated) && string(cells[0]) == r.repeated[0] {
 		return false
 	}
 	r.position = i + 1

@@ -34,15 +34,20 @@ func read(head []byte, d dialect, spec Spec) *reading {
 		if r.header < 0 && len(r.rows) < maxTitle && spec.knows(row) {
 			r.header = len(r.rows)
 		}
-		r.rows, r.starts, r.above = append(r.rows, row), append(r.starts, rows.rowStart), append(r.above, len(rows.Comments))
-		if counts[len(row)]++; len(row) >= max(spec.MinWidth, 1) && counts[len(row)] >= r.covered {
+		r.rows = append(r.rows, row)
+		r.starts = append(r.starts, rows.rowStart)
+		r.above = append(r.above, len(rows.Comments))
+		counts[len(row)]++
+		if len(row) >= max(spec.MinWidth, 1) && counts[len(row)] >= r.covered {
 			r.width, r.covered = len(row), counts[len(row)]
 		}
 	}
 	if rows.err != nil { // the scan reports it, at its line
 		rows.position = rows.rowStart
 	}
-	r.comments, r.starts, r.above = rows.Comments, append(r.starts, rows.position), append(r.above, len(rows.Comments))
+	r.comments = rows.Comments
+	r.starts = append(r.starts, rows.position)
+	r.above = append(r.above, len(rows.Comments))
 	return r
 }
 

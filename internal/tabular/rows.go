@@ -154,7 +154,8 @@ func (r *Rows) split() (filled bool) {
 		}
 		cell, quoted := []byte(nil), false
 		if i < len(text) && text[i] == '"' {
-			if cell, i, quoted = r.unquote(i); r.err != nil {
+			cell, i, quoted = r.unquote(i)
+			if r.err != nil {
 				return true
 			}
 		}
@@ -169,7 +170,8 @@ func (r *Rows) split() (filled bool) {
 		} else if r.Cells = append(r.Cells, cell); previous >= 0 {
 			previous = start
 		}
-		if filled = filled || len(cell) > 0; r.atLineEnd(i) {
+		filled = filled || len(cell) > 0
+		if r.atLineEnd(i) {
 			break
 		}
 		if len(r.Cells) > maxCells {
@@ -301,7 +303,8 @@ func (d *dialect) lastRowEnd(text []byte) int {
 			break
 		}
 		start := r.position + bytes.LastIndexAny(r.text[r.position:r.position+quote], "\r\n") + 1
-		if r.position = start; !r.skipRow() {
+		r.position = start
+		if !r.skipRow() {
 			return start
 		}
 	}
@@ -324,7 +327,8 @@ func (r *Rows) skipRow() bool {
 	}
 	for !r.atLineEnd(i) {
 		if i = r.skipBlanks(i); text[i] == '"' {
-			if i, _ = r.closingQuote(text, i); i < 0 {
+			i, _ = r.closingQuote(text, i)
+			if i < 0 {
 				return false
 			}
 		}

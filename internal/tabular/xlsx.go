@@ -73,7 +73,8 @@ func openWorkbook(stream *source.Stream, spec Spec) (*Table, error) {
 			failure = err
 			continue
 		}
-		if t.Sheet, t.Sheets = name, book.names; spec.knows(t.Header) {
+		t.Sheet, t.Sheets = name, book.names
+		if spec.knows(t.Header) {
 			return t, nil
 		}
 		if chosen == nil || len(chosen.Sample) == 0 {
@@ -158,7 +159,8 @@ func captureText(e *markup.Element) {
 func (b *workbook) loadTexts() error {
 	var runs []byte
 	return b.walk("xl/sharedStrings.xml", captureText, func(name, text []byte) error {
-		if runs = append(runs, text...); string(name) == "si" {
+		runs = append(runs, text...)
+		if string(name) == "si" {
 			b.texts, runs = append(b.texts, string(runs)), runs[:0]
 		}
 		return nil
@@ -197,7 +199,8 @@ func (b *workbook) writeSheet(part string, csv io.Writer) error {
 		lines, commas, width int
 	)
 	return b.walk(part, func(e *markup.Element) {
-		switch captureText(e); string(e.Name) {
+		captureText(e)
+		switch string(e.Name) {
 		case "row":
 			row, _ = strconv.Atoi(string(e.Attr("r")))
 			line, column, commas = line[:0], -1, 0

@@ -229,7 +229,8 @@ func FormatOf(name string, sample []string) string {
 	if len(sample) > 0 && !tabular.IsNumber(sample[0]) {
 		return ""
 	}
-	switch name = tabular.Name(name); {
+	name = tabular.Name(name)
+	switch {
 	case name == "step", name == "year" && !Looks(sample):
 		return name
 	case name == "date" && len(sample) > 0 && !slices.ContainsFunc(sample, notSpreadsheetDay):

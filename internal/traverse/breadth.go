@@ -65,7 +65,8 @@ func (b *breadth) search(g *Graph, sources ...uint32) {
 		for _, u := range frontier {
 			arcs += g.Out.Degree(u)
 		}
-		if unexplored -= arcs; arcs*pullAdvantage > unexplored {
+		unexplored -= arcs
+		if arcs*pullAdvantage > unexplored {
 			b.pull(g.In)
 		} else {
 			b.push(g.Out, frontier)

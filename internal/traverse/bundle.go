@@ -53,7 +53,8 @@ func (b *bundle) pays() bool { return !b.tooDeep() && b.together < b.apart }
 
 // record notes the current level of a wave of the given number of sources.
 func (b *bundle) record(w *wave, sources int) {
-	if b.levels = w.level + 1; b.tooDeep() {
+	b.levels = w.level + 1
+	if b.tooDeep() {
 		return
 	}
 	if w.level == 0 {

@@ -198,7 +198,8 @@ func (t *tarjan) explore(ctx context.Context, root uint32) error {
 			t.visit(heads[f.nextArc])
 			continue
 		}
-		if t.path = t.path[:len(t.path)-1]; low[u] == f.index {
+		t.path = t.path[:len(t.path)-1]
+		if low[u] == f.index {
 			size := 0
 			for v := uint32(none); v != u; size++ {
 				v, t.open = t.open[len(t.open)-1], t.open[:len(t.open)-1]

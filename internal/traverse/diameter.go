@@ -36,7 +36,8 @@ func (g *Graph) Diameter(ctx context.Context, budget float64) (low, high float64
 	}
 	b.members, b.giant = b.parts.Members(), uint32(slices.Index(b.parts.Sizes, b.parts.Largest()))
 	b.open = slices.Clone(b.members.Nodes)
-	b.searches, b.waves = make([]*search, max(2, parallel.Workers(ctx))), make([]*wave, parallel.Workers(ctx))
+	b.searches = make([]*search, max(2, parallel.Workers(ctx)))
+	b.waves = make([]*wave, parallel.Workers(ctx))
 	task := parallel.Begin(ctx, "diameter", int64(g.Nodes()))
 	defer task.End()
 
@@ -61,7 +62,8 @@ func (g *Graph) Diameter(ctx context.Context, budget float64) (low, high float64
 			b.prune()
 		} else {
 			err, idle = pivots(ctx), idle+1
-			if b.prune(); before-len(b.open) >= min(worthwhile, 1+before/8) {
+			b.prune()
+			if before-len(b.open) >= min(worthwhile, 1+before/8) {
 				idle = 0
 			}
 		}
@@ -277,11 +279,15 @@ func (b *bounding) searchDirected(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if b.learn(from, to); b.toHub == nil {
-		b.toHub, b.fromHub, b.targets = slices.Clone(to.distance), slices.Clone(from.distance), slices.Clone(from.reached)
+	b.learn(from, to)
+	if b.toHub == nil {
+		b.toHub = slices.Clone(to.distance)
+		b.fromHub = slices.Clone(from.distance)
+		b.targets = slices.Clone(from.reached)
 		radix.Sort(b.targets, func(u uint32) uint64 { return radix.FloatKey(-b.fromHub[u]) })
 	}
-	if b.prune(); len(b.open) == 0 {
+	b.prune()
+	if len(b.open) == 0 {
 		return nil
 	}
 	outer, target := b.outer(), central
@@ -338,7 +344,8 @@ func (b *bounding) searchInBulk(ctx context.Context, budget float64) error {
 		if err != nil {
 			return err
 		}
-		if b.longest = max(b.longest, slices.Max(eccentricities)); backwards {
+		b.longest = max(b.longest, slices.Max(eccentricities))
+		if backwards {
 			b.targets = b.targets[len(sources):]
 		} else {
 			for i, u := range sources {

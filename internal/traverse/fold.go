@@ -47,7 +47,8 @@ func (g *Graph) fold(ctx context.Context) (*folding, error) {
 			parent := neighbours[u]
 			f.root[u], degree[u] = parent, 0
 			neighbours[parent] ^= u
-			if degree[parent]--; degree[parent] == 1 {
+			degree[parent]--
+			if degree[parent] == 1 {
 				leaves = append(leaves, parent)
 			}
 		}

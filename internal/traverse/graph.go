@@ -59,7 +59,8 @@ func (g *Graph) Reverse() *Graph {
 func (g *Graph) edit(change func(*graph.Adjacency) *graph.Adjacency) *Graph {
 	edited := *g
 	edited.Out = change(g.Out)
-	if edited.In = edited.Out; g.Directed() {
+	edited.In = edited.Out
+	if g.Directed() {
 		edited.In = change(g.In)
 	}
 	return &edited
@@ -198,7 +199,8 @@ func (g *Graph) renumber(ctx context.Context, order []uint32) (*Graph, error) {
 			}
 			b.Offsets[i+1] = b.Offsets[i] + degree
 		}
-		if b.Nodes = memory.Make[uint32](int(b.Offsets[len(order)])); a.Weights != nil {
+		b.Nodes = memory.Make[uint32](int(b.Offsets[len(order)]))
+		if a.Weights != nil {
 			b.Weights = memory.Make[float64](len(b.Nodes))
 		}
 		failure = cmp.Or(failure, parallel.Range(ctx, len(order), 1<<12, func(_, lo, hi int) {
@@ -208,7 +210,8 @@ func (g *Graph) renumber(ctx context.Context, order []uint32) (*Graph, error) {
 					if position[v] == none {
 						continue
 					}
-					if b.Nodes[to] = position[v]; a.Weights != nil {
+					b.Nodes[to] = position[v]
+					if a.Weights != nil {
 						b.Weights[to] = a.WeightsOf(u)[i]
 					}
 					to++

@@ -45,7 +45,10 @@ func newPaths(g *Graph, dependencies bool) *paths {
 	}
 	p.steps, p.flows = memory.Make[step](g.Size()), memory.Make[flow](n)
 	if g.weighted() {
-		p.unsorted, p.first, p.remaining, p.ready = memory.Make[step](g.Size()), make([]uint32, n), make([]uint32, n), make([]uint32, n+1)
+		p.unsorted = memory.Make[step](g.Size())
+		p.first = make([]uint32, n)
+		p.remaining = make([]uint32, n)
+		p.ready = make([]uint32, n+1)
 	} else {
 		p.level, p.reached = filled[uint32](n, none), make([]uint32, 0, n+1)
 	}
@@ -72,7 +75,8 @@ func (p *paths) addDependencies(source uint32, weight float64, mass, total []flo
 	flows[source].paths = 1
 	for _, s := range steps {
 		count := flows[s.to].paths + flows[s.from].paths
-		if flows[s.to].paths = count; count > mostPaths {
+		flows[s.to].paths = count
+		if count > mostPaths {
 			overflow = true
 		}
 	}
@@ -141,7 +145,10 @@ func (p *paths) stepsByHops(source uint32) []step {
 // stepsByLength finds the steps once all distances are final, so that neither
 // the order of edges nor a route that is later beaten can affect a tie.
 func (p *paths) stepsByLength(source uint32) []step {
-	offsets, heads, lengths, distance := p.g.Out.Offsets, p.g.Out.Nodes, p.g.Out.Weights, p.distance
+	offsets := p.g.Out.Offsets
+	heads := p.g.Out.Nodes
+	lengths := p.g.Out.Weights
+	distance := p.distance
 	unsorted, remaining, slack, found := p.unsorted, p.remaining, 1+p.g.tolerance, uint32(0)
 	for _, u := range p.reached {
 		base := distance[u]

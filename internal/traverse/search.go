@@ -78,7 +78,8 @@ func (s *search) dijkstra(g *Graph, source uint32) {
 		for first := offsets[u]; first < offsets[u+1]; first++ {
 			for from, arc, d := u, first, base; ; {
 				v, before := heads[arc], d
-				if d += lengths[arc]; d >= distance[v] {
+				d += lengths[arc]
+				if d >= distance[v] {
 					break
 				}
 				if d == before { // distances must rise along a path, even by a length that rounding loses

@@ -111,7 +111,9 @@ func (g *Graph) Sum(ctx context.Context, job Job) (*Sums, error) {
 	job.Shards = cmp.Or(job.Shards, 1)
 	sums := &Sums{Scale: g.Scale, Shortest: g.shortest / g.Scale}
 	if job.Distances {
-		sums.Reached, sums.Distance, sums.Inverse = make([]uint32, n), memory.Make[numeric.Exact](n), memory.Make[numeric.Exact](n)
+		sums.Reached = make([]uint32, n)
+		sums.Distance = memory.Make[numeric.Exact](n)
+		sums.Inverse = memory.Make[numeric.Exact](n)
 	}
 	if job.Profile {
 		sums.Profile = newProfile(g)

@@ -49,7 +49,8 @@ func sweepOver(ctx context.Context, g *Graph, trees *folding, shallow bool, job 
 	if s.relaxing, err = g.suitsRelaxing(ctx); err != nil {
 		return err
 	}
-	if s.nodes = g.byDegree(s.nodes); !shallow && !s.relaxing {
+	s.nodes = g.byDegree(s.nodes)
+	if !shallow && !s.relaxing {
 		s.nodes = g.inBalls(g.inBalls(s.nodes, g.Nodes()), waveWidth)
 	}
 	if s.g, err = g.renumber(ctx, s.nodes); err != nil {
@@ -96,7 +97,8 @@ func (s *sweep) takeSample(n, samples int, trees *folding) {
 			u = trees.root[u]
 		}
 		if source := position[u]; source != none {
-			if times[source]++; times[source] == 1 {
+			times[source]++
+			if times[source] == 1 {
 				s.sources = append(s.sources, source)
 			}
 		}
@@ -216,7 +218,8 @@ func (t *tally) doBlock(ctx context.Context, sources []uint32, weights []float64
 
 func (t *tally) runWave(ctx context.Context, sources []uint32) error {
 	w := t.wave
-	if w.start(sources); t.Dependencies {
+	w.start(sources)
+	if t.Dependencies {
 		t.bundle.record(w, len(sources))
 	}
 	for w.advance() {
@@ -231,7 +234,9 @@ func (t *tally) runWave(ctx context.Context, sources []uint32) error {
 			inverse := 1 / d
 			for i, v := range w.nodes {
 				a, count := &t.arrivals[v], float64(w.masks[i].count())
-				a.count, a.distance, a.inverse = a.count+count, a.distance+count*d, a.inverse+float64(count*inverse)
+				a.count += count
+				a.distance += count * d
+				a.inverse += float64(count * inverse)
 			}
 		}
 		if t.Profile {
@@ -247,7 +252,8 @@ func (t *tally) runWave(ctx context.Context, sources []uint32) error {
 
 func (t *tally) count(distance float64, pairs int) {
 	t.profile.add(distance, pairs)
-	t.totals.Pairs, t.totals.Distance = t.totals.Pairs+pairs, t.totals.Distance+float64(distance*float64(pairs))
+	t.totals.Pairs += pairs
+	t.totals.Distance += float64(distance * float64(pairs))
 }
 
 func (t *tally) runOne(source uint32, lane int, weight float64) {
