@@ -159,7 +159,10 @@ func prepare(net *graph.Network, opt Options) (*record, *Result, error) {
 	if r.forward > 0 {
 		result.Remarks = append(result.Remarks, fmt.Sprintf("Totals count %s dated before the target arrived from its arrival on.", words.Count(r.forward, "link")))
 	}
-	if removed := len(h.Removals()); removed > 0 {
+	if w := net.Graph.Weighting(); w != graph.Unweighted && w != graph.Count {
+		result.Remarks = append(result.Remarks, "Totals count links, whatever their weights.")
+	}
+	if len(h.Removals()) > 0 {
 		result.Remarks = append(result.Remarks, "Totals count links gained, whether or not they were removed later.")
 	}
 	return r, result, nil

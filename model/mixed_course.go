@@ -46,19 +46,18 @@ type AgeStep struct {
 	Level float64 `json:"level"`
 }
 
-func (c Counts) totals() (nodes, links float64) {
+func (c Counts) nodes() (nodes float64) {
 	for _, pair := range c {
-		nodes, links = nodes+float64(pair[1]), links+float64(pair[0])*float64(pair[1])
+		nodes += float64(pair[1])
 	}
-	return nodes, links
+	return nodes
 }
 
 // deal returns n numbers in random order, at evenly spaced quantiles of c, so
 // that the original size gives back the original numbers.
 func (c Counts) deal(n int, r *random.Stream) []int {
 	hand := make([]int, 0, n)
-	nodes, _ := c.totals()
-	shift, below := r.Float64(), 0.0
+	nodes, shift, below := c.nodes(), r.Float64(), 0.0
 	for _, pair := range c {
 		for below += float64(pair[1]); len(hand) < n && (float64(len(hand))+shift)*nodes < below*float64(n); {
 			hand = append(hand, pair[0])
@@ -72,8 +71,7 @@ func (c Counts) deal(n int, r *random.Stream) []int {
 // Nodes returns the size of the observed history.
 func (c *Course) Nodes() (nodes int) {
 	for _, e := range c.Epochs {
-		arrivals, _ := e.Links.totals()
-		nodes += int(arrivals)
+		nodes += int(e.Links.nodes())
 	}
 	return nodes
 }
@@ -135,8 +133,7 @@ func (c *Course) follow(g *mixedGrowth, scale float64) {
 	f := &follower{mixedGrowth: g, activity: c.Activity.deal(g.Nodes, &g.rng)}
 	observed := 0.0
 	for _, e := range c.Epochs {
-		arrivals, _ := e.Links.totals()
-		observed += arrivals
+		observed += e.Links.nodes()
 		f.epoch(e, min(int(math.Round(observed*scale)), g.Nodes)-len(g.born), g.round(float64(e.Extra)*scale))
 	}
 	g.traits.births = g.born
@@ -153,14 +150,15 @@ func (f *follower) epoch(e Epoch, nodes, extra int) {
 		if f.now = e.Start + along*(e.End-e.Start); e.Ticks > 0 && e.End-e.Start >= float64(e.Ticks) {
 			f.now = e.Start + math.Floor(f.now-e.Start+1e-6) // whole years stay whole
 		}
-		if arrived < nodes && float64(arrived)*float64(nodes+extra) <= float64(i)*float64(nodes) {
+		switch {
+		case arrived < nodes && float64(arrived)*float64(nodes+extra) <= float64(i)*float64(nodes):
 			u := uint32(len(f.born))
 			f.arrive(u, links[arrived])
 			f.greet(u, greeted[arrived])
 			arrived++
-		} else if f.Directed {
+		case f.Directed:
 			f.addExtraFrom(f.activeNode)
-		} else {
+		default:
 			f.addExtra()
 		}
 	}

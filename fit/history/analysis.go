@@ -155,7 +155,7 @@ const (
 
 var mechanismNames = []string{"degree", "fitness", "ageing", "friends", "copying"}
 
-func (set mechanisms) has(any mechanisms) bool { return set&any != 0 }
+func (set mechanisms) has(some mechanisms) bool { return set&some != 0 }
 
 func (set mechanisms) names() []string {
 	names := []string{}
@@ -227,7 +227,9 @@ func (a *Analysis) basis() Basis {
 	say(b.Forward > 0, "%s", forwardRemark(tl))
 	say(b.Undated > 0, "Set aside %s.", words.Count(b.Undated, "undated link"))
 	say(b.Unseen > 0, "Counted in degrees but not scored: %s to nodes that arrived at the same time.", words.Count(b.Unseen, "link"))
+	say(tl.Echoes > 0, "Links come in teams, as among coauthors, so a team counts as choosing each member once, which leaves out %s.", words.Count(tl.Echoes, "choice"))
 	say(len(h.Removals()) > 0, "Ignored %s: degree counts the links gained.", words.Count(len(h.Removals()), "removal"))
+	say(!tl.Repeats && a.net.Graph.Weighting() != graph.Unweighted, "Growth is about links, so their weights play no part.")
 	say(h.Births() == nil && tl.Directed && float64(b.Unseen) > manyUnseen*float64(tl.Nodes()),
 		"Nodes are first seen at their first link, so the appeal of a node without links is unreliable; --node-times gives true arrivals.")
 	say(!a.whole.tooSmall() && float64(largest) > coarse*float64(len(tl.Arcs)),

@@ -158,8 +158,8 @@ func (f *Fitness) sortNodes() {
 func (a *Analysis) cohorts(nodes []NodeFitness) (groups []group) {
 	const windows = 4
 	born, clock := a.tl.Born, a.net.History.Clock()
-	for lo, hi := 0, 0; lo < len(nodes); lo = hi {
-		hi = max(lo+1, min(len(nodes), (len(groups)+1)*len(nodes)/windows))
+	for lo := 0; lo < len(nodes); {
+		hi := max(lo+1, min(len(nodes), (len(groups)+1)*len(nodes)/windows))
 		for hi < len(nodes) && born[hi] == born[hi-1] {
 			hi++
 		}
@@ -167,7 +167,7 @@ func (a *Analysis) cohorts(nodes []NodeFitness) (groups []group) {
 		for _, n := range nodes[lo:hi] {
 			g.members = append(g.members, n.evidence)
 		}
-		groups = append(groups, g)
+		groups, lo = append(groups, g), hi
 	}
 	return groups
 }

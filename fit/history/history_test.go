@@ -77,6 +77,25 @@ func TestKernelFindsTheExponentAndTheModel(t *testing.T) {
 	}
 }
 
+func TestLargeTeamsAreNotFitness(t *testing.T) {
+	// Each paper joins one uniformly chosen author to 1 to 6 new ones.
+	r := rand.New(rand.NewPCG(3, 3))
+	var text strings.Builder
+	for paper, authors := 0, 1; paper < 600; paper++ {
+		team := []int{r.IntN(authors)}
+		for range 1 + r.IntN(6) {
+			for _, member := range team {
+				fmt.Fprintln(&text, authors, member, paper)
+			}
+			team, authors = append(team, authors), authors+1
+		}
+	}
+	k := must(read(t, text.String(), graphio.Options{Undirected: true}).Kernel(t.Context()))
+	if k.Model != "degree" || !(k.GammaLow < 0 && k.GammaHigh > 0) {
+		t.Errorf("want no preference and no fitness, got %q", k.Findings())
+	}
+}
+
 func TestBinnedKernelsFollowTheTruth(t *testing.T) {
 	a, _ := grow(t, &model.Mixed{Links: 5, Gamma: 0.5, Offset: 1}, 4000, true)
 	k := must(a.Kernel(t.Context()))

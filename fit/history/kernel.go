@@ -213,10 +213,14 @@ func (k *Kernel) Findings() []string {
 	}
 	var verdict string
 	switch {
+	case k.GammaHigh < 0 && k.Models[0].GammaLow > 0:
+		verdict = "The rich get richer, but not because they are rich"
 	case k.GammaHigh < 0:
 		verdict = "The poor get richer"
 	case k.GammaLow <= 0 && k.GammaHigh-k.GammaLow > vague:
 		verdict = "Cannot tell whether the rich get richer"
+	case k.GammaLow <= 0 && k.Models[0].GammaLow > 0 && k.Model != k.Models[0].Model:
+		verdict = "The rich get richer, but there is no sign that degree itself is why"
 	case k.GammaLow <= 0:
 		verdict = "There is no sign that the rich get richer"
 	case k.GammaHigh-k.GammaLow > vague:

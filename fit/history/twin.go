@@ -197,10 +197,10 @@ func course(tl *spell.Timeline, steps int) model.Course {
 		return (float64(node)/float64(nodes) + float64(tl.First[step])/float64(tl.First[steps])) / 2
 	}
 	result := model.Course{Activity: countsOf(c.later[:nodes]), LeastDegree: tl.Least}
-	for lo, hi := 0, 0; lo < len(times); lo = hi {
+	for lo := 0; lo < len(times); {
 		// The first epochs are short, since the start of a history shapes its hubs.
 		goal := progress(lo) + min(1.0/epochs, progress(lo))
-		hi = lo + 1 + sort.Search(len(times)-lo-1, func(i int) bool { return progress(lo+1+i) >= goal })
+		hi := lo + 1 + sort.Search(len(times)-lo-1, func(i int) bool { return progress(lo+1+i) >= goal })
 		firstNode, firstStep := before(lo)
 		endNode, endStep := before(hi)
 		e := model.Epoch{
@@ -215,7 +215,7 @@ func course(tl *spell.Timeline, steps int) model.Course {
 		if events := endNode - firstNode + e.Extra; events > hi-lo {
 			e.Ticks = hi - lo
 		}
-		result.Epochs = append(result.Epochs, e)
+		result.Epochs, lo = append(result.Epochs, e), hi
 	}
 	return result
 }

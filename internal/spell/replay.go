@@ -127,7 +127,7 @@ func (r *Replay) apply(t int, scored []bool) {
 	for turn := range r.tl.Turns(t) {
 		rest, chosen := r.total, r.chosen[:0]
 		for arc := turn.Lo; arc < turn.Chosen; arc++ {
-			if weight := r.Weight(r.tl.Arcs[arc].To); scored == nil || scored[arc] {
+			if weight := r.Weight(r.tl.Arcs[arc].To); r.tl.counts(arc, scored) {
 				rest, chosen = rest-weight, append(chosen, weight)
 			}
 		}
@@ -137,7 +137,7 @@ func (r *Replay) apply(t int, scored []bool) {
 		_, rate := race(chosen, rest)
 		r.rate += rate
 		for arc := turn.Lo; arc < turn.Chosen; arc++ {
-			if node := &r.nodes[r.tl.Arcs[arc].To]; scored == nil || scored[arc] {
+			if node := &r.nodes[r.tl.Arcs[arc].To]; r.tl.counts(arc, scored) {
 				node.expected += (chosen[0] - node.weight*rate) / node.fitness
 				node.links++
 				chosen = chosen[1:]

@@ -89,7 +89,7 @@ func (b *layoutBuilder) sampleNodes() {
 
 func (b *layoutBuilder) scores(t, arc int) bool {
 	to := b.tl.Arcs[arc].To
-	return to < b.tl.Open[t] && b.index[to] != absent && (b.scope.Scored == nil || b.scope.Scored[arc])
+	return to < b.tl.Open[t] && b.index[to] != absent && b.tl.counts(arc, b.scope.Scored)
 }
 
 func (b *layoutBuilder) findSteps() {

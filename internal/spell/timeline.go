@@ -40,6 +40,9 @@ type Timeline struct {
 	Choices int
 	Forward int // links left out because they predate one of their ends
 	Unseen  int // links that are no choice, because their targets arrived with them
+	Echoes  int // choices that only repeat a team's
+
+	echoes []bool
 }
 
 // NewTimeline lays out the first link of each pair, or with repeats every event.
@@ -74,6 +77,7 @@ func NewTimeline(h *graph.History, repeats bool) *Timeline {
 	}
 	tl.First = append(tl.First, len(tl.Arcs))
 	tl.Least = tl.leastDegree()
+	tl.findEchoes()
 	return tl
 }
 

@@ -1,0 +1,56 @@
+package spell
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+)
+
+// findEchoes recognises links that come in teams, as when each paper links all its
+// authors at once. A team picks a member once, so its other arcs to that member
+// are echoes. Scoring them would read each large team as a burst of fitness.
+func (tl *Timeline) findEchoes() {
+	const usual = 0.2 // of the choices; chance gives far fewer triangles within a step
+	if tl.Directed {
+		return
+	}
+	echoes, count := make([]bool, len(tl.Arcs)), 0
+	for t := range tl.Steps() {
+		step := tl.Step(t)
+		for i, a := range step {
+			if a.To < tl.Open[t] && shareEarlier(arcsFrom(step, a.From), arcsFrom(step, a.To), a.From) {
+				echoes[tl.First[t]+i] = true
+				count++
+			}
+		}
+	}
+	if float64(count) > usual*float64(tl.Choices) {
+		tl.echoes, tl.Echoes = echoes, count
+	}
+}
+
+func arcsFrom(step []Arc, v uint32) []Arc {
+	step = step[sort.Search(len(step), func(i int) bool { return step[i].From >= v }):]
+	return step[:sort.Search(len(step), func(i int) bool { return step[i].From > v })]
+}
+
+// shareEarlier reports whether two lists have a target in common that arrived before a node.
+func shareEarlier(a, b []Arc, node uint32) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	for _, arc := range a {
+		if arc.To >= node {
+			break
+		}
+		if _, found := slices.BinarySearchFunc(b, arc.To, func(other Arc, to uint32) int { return cmp.Compare(other.To, to) }); found {
+			return true
+		}
+	}
+	return false
+}
+
+// counts reports whether a choice is scored, given those wanted (nil means all).
+func (tl *Timeline) counts(arc int, wanted []bool) bool {
+	return (wanted == nil || wanted[arc]) && (tl.echoes == nil || !tl.echoes[arc])
+}
