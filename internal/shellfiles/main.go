@@ -3,14 +3,15 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"log"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/cobra/doc"
+	"github.com/spf13/pflag"
 
 	"github.com/accrete/accrete/internal/cli"
 )
@@ -41,11 +42,22 @@ func write(dir string) error {
 	)
 }
 
-// prepareForMan fences the descriptions, which are laid out already and are not Markdown.
-func prepareForMan(cmd *cobra.Command) {
-	cmd.DisableAutoGenTag = true
-	cmd.Long = "```\n" + cmp.Or(cmd.Long, cmd.Short) + "\n```"
+// prepareForMan makes each page the command's help as it stands. Left to
+// itself, cobra would read the help as Markdown and mix all the flags together.
+func prepareForMan(root *cobra.Command) {
+	walk(root, func(cmd *cobra.Command) {
+		cmd.Long = "```\n" + strings.TrimSpace(cmd.Long) + "\n\n" + cmd.UsageString() + "```"
+		cmd.Example, cmd.DisableAutoGenTag = "", true
+	})
+	walk(root, func(cmd *cobra.Command) { // only now, as commands share flags
+		cmd.InitDefaultHelpFlag()
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
+	})
+}
+
+func walk(cmd *cobra.Command, visit func(*cobra.Command)) {
+	visit(cmd)
 	for _, sub := range cmd.Commands() {
-		prepareForMan(sub)
+		walk(sub, visit)
 	}
 }
