@@ -157,3 +157,21 @@ func TestLimits(t *testing.T) {
 		{name: "quoted text", text: "graph [\nlabel \"" + strings.Repeat("x", long), fails: "over the limit of 16 MB"},
 	})
 }
+
+func TestDamagedXMLLosesNoEdgeUnseen(t *testing.T) {
+	var readings []reading
+	for format, frame := range map[string][2]string{
+		"GraphML": {"<graphml><graph>\n", "</graph></graphml>"},
+		"GEXF":    {"<gexf><graph><edges>\n", "</edges></graph></gexf>"},
+	} {
+		for damage, edge := range map[string]string{
+			"a lost quote":   `<edge source="a" target="b/>`,
+			"a cut-off tag":  `<edge source="a" target="b"`,
+			"a lost bracket": `edge source="a" target="b"/>`,
+		} {
+			text := frame[0] + edge + "\n" + `<edge source="b" target="c"/>` + frame[1]
+			readings = append(readings, reading{name: format + " with " + damage, text: text, fails: "the XML is damaged"})
+		}
+	}
+	check(t, readings)
+}

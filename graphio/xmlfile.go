@@ -38,7 +38,7 @@ func newXMLFile(stream *source.Stream, opt Options) xmlFile {
 }
 
 func (x *xmlFile) walk(stream *source.Stream, start func(*markup.Element) error, end func(name, text []byte) error) error {
-	return markup.Walk(stream, x.opt.Encoding, markup.Handler{Start: start, End: end, Masked: x.ours})
+	return markup.Walk(stream, x.opt.Encoding, markup.Handler{Start: start, End: end, Masked: x.ours, Lists: []string{"graph", "nodes", "edges"}})
 }
 
 func (x *xmlFile) declare(id, name string, forNodes, forEdges bool) {

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tdewolff/parse/v2"
@@ -54,9 +55,11 @@ type Handler struct {
 	End   func(name, text []byte) error // text is nil unless it was captured
 	// Masked says that texts were written through [Mask].
 	Masked bool
-	// Records says that all data is in attributes, so that stray text or a badly
-	// quoted value is damage, which might otherwise swallow a record unseen.
+	// Records says that all data is in attributes, so that stray text or a < in
+	// a value is damage, which might otherwise swallow a record unseen.
 	Records bool
+	// Lists names the elements that hold only other elements. Text in one is damage too.
+	Lists []string
 }
 
 type walker struct {
@@ -129,7 +132,7 @@ func (w *walker) parse(text []byte, last bool) (used int, err error) {
 			return used, nil
 		case kind == xml.ErrorToken || kind == xml.EndTagToken && !bytes.HasSuffix(token, []byte(">")):
 			return used, w.checkClosed(kind == xml.ErrorToken && used == len(text))
-		case w.Records && kind == xml.TextToken && len(bytes.TrimSpace(token)) > 0:
+		case kind == xml.TextToken && len(bytes.TrimSpace(token)) > 0 && w.forbidsText():
 			stray := bytes.TrimLeft(token, " \t\r\n")
 			return used + len(token) - len(stray), fmt.Errorf("found %s outside any tag; the XML is damaged, so mend it or fetch it again", words.Quote(string(bytes.TrimSpace(stray))))
 		}
@@ -138,6 +141,10 @@ func (w *walker) parse(text []byte, last bool) (used int, err error) {
 		}
 		used = input.Offset()
 	}
+}
+
+func (w *walker) forbidsText() bool {
+	return w.Records || len(w.starts) > 0 && slices.ContainsFunc(w.Lists, func(name string) bool { return name == string(w.innermost()) })
 }
 
 // readAttributes returns the kind of token that closes the tag.
@@ -156,7 +163,7 @@ func (w *walker) readAttributes(lexer *xml.Lexer, opening xml.TokenType) xml.Tok
 		if len(value) >= 2 && (value[0] == '"' || value[0] == '\'') {
 			value = value[1 : len(value)-1]
 		}
-		w.misquoted = w.misquoted || w.Records && (len(value) == len(lexer.AttrVal()) || bytes.IndexByte(value, '<') >= 0)
+		w.misquoted = w.misquoted || len(value) == len(lexer.AttrVal()) || w.Records && bytes.IndexByte(value, '<') >= 0
 		if len(e.attributes) < maxAttributes {
 			e.attributes = append(e.attributes, attribute{lexer.Text(), value})
 		}
