@@ -66,6 +66,7 @@ var (
 	}
 	nameEndings = []string{"", "id", "node", "nodeid", "paper", "paperid", "user", "userid", "name", "doi", "vertex"}
 	pairStems   = []string{"node", "nodeid", "id", "vertex", "user", "userid", "author", "person", "name", "actor", "character", "gene", "protein"}
+	kindNames   = strings.Fields("friend contact coauthor collaborator partner neighbor neighbour member manager employee supervisor advisor adviser student mentor mentee parent child buyer seller supplier customer lender borrower exporter importer caller callee retweeter retweeted mention mentioned replier commenter poster reviewer paper article patent reference citation page link url site item product movie film group company country start end head tail predator prey")
 	weightNames = []string{"weight", "weights", "edgeweight", "strength", "length", "distance", "value", "count", "rating", "score", "cost", "sign", "w"}
 	timeNames   = []string{"time", "timestamp", "date", "datetime", "year", "step", "birth", "born", "created", "createdat", "creationdate", "published", "publicationdate", "publicationyear", "pubdate", "pubyear", "unixtime", "unixts", "unixseconds", "timeset", "ts", "t"}
 )
@@ -104,6 +105,19 @@ func findEnds(names []string) (source, target int, directed, ok bool) {
 func isEdgeHeader(names []string) bool {
 	_, _, _, ok := findEnds(names)
 	return ok
+}
+
+// namesKinds reports whether a row starts with two words for kinds of node,
+// such as author and coauthor, which name columns but give them no roles.
+func namesKinds(names []string) bool {
+	isKind := func(name string) bool {
+		return slices.ContainsFunc(nameEndings, func(ending string) bool {
+			stem, found := strings.CutSuffix(name, ending)
+			return found && (slices.Contains(kindNames, stem) || slices.Contains(pairStems, stem))
+		})
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
+	return len(names) > 1 && isKind(names[0]) && isKind(names[1])
 }
 
 // namesRoles reports whether a header has every name that the user gave a role.
@@ -241,7 +255,7 @@ func (c *columns) guessValues(table *tabular.Table, rest []int) error {
 // numbers there could as well be ids, so they need a name that speaks of time.
 func holdsDates(table *tabular.Table, column int) bool {
 	name, cells := tabular.Name(table.Header[column]), table.Column(column)
-	return timecol.Looks(cells) && (!tabular.IsNumber(cells[0]) || strings.Contains(name, "time") || strings.Contains(name, "date"))
+	return timecol.FormatOf(name, cells) == "excel" || timecol.Looks(cells) && (!tabular.IsNumber(cells[0]) || strings.Contains(name, "time") || strings.Contains(name, "date"))
 }
 
 // countsRows reports whether a column numbers the rows of the sample.

@@ -92,7 +92,7 @@ func usedIf(used bool, column *timecol.Column) *timecol.Column {
 
 func openEdgeList(stream *source.Stream, opt Options) (l *edgeList, err error) {
 	roles, _ := namedRoles(opt.Columns) // checked with the options
-	spec := tabular.Spec{Separator: separators[opt.Format], MinWidth: 2, Sheet: opt.Network, IsHeader: func(names []string) bool {
+	spec := tabular.Spec{Separator: separators[opt.Format], MinWidth: 2, Sheet: opt.Network, SuitsHeader: namesKinds, IsHeader: func(names []string) bool {
 		return isEdgeHeader(names) || namesRoles(names, roles)
 	}}
 	if stream.StartsWith(signature) {
@@ -197,11 +197,32 @@ func (l *edgeList) notePassedOver(d *draft) {
 	if l.rows > d.Records() && l.opt.Signed != "positive" {
 		d.remark("A comment declares %s, but there are only %s; the file may be cut short.", words.Count(l.rows, "edge"), words.Int(d.Records()))
 	}
+	if id := idInTwoSpellings(table.Column(l.source), table.Column(l.target)); id != "" {
+		d.remark("One column writes the id %s and the other %s.0, and as text these are two nodes; if they are one, save both columns as whole numbers.", id, id)
+	}
 	if table.Header == nil && !l.ours && firstLinkIsApart(d.Batches()) {
 		from, to := table.Sample[0][l.source], table.Sample[0][l.target]
 		d.remark("The first row links %s and %s, which appear nowhere else; if it is a header, pass --columns %s.",
 			words.Quote(from), words.Quote(to), words.Quote("source="+from+",target="+to))
 	}
+}
+
+// idInTwoSpellings returns an id that both ends share but for the ".0" that all
+// of one column has, as when pandas has met a missing value in it, or else "".
+func idInTwoSpellings(sources, targets []string) string {
+	isWhole := func(id string) bool { return !strings.HasSuffix(id, ".0") }
+	if slices.ContainsFunc(sources, isWhole) {
+		sources, targets = targets, sources
+	}
+	if slices.ContainsFunc(sources, isWhole) {
+		return ""
+	}
+	for _, id := range targets {
+		if tabular.IsNumber(id) && slices.Contains(sources, id+".0") {
+			return id
+		}
+	}
+	return ""
 }
 
 // firstLinkIsApart reports whether the first record joins two text ids that no

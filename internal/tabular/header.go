@@ -84,7 +84,7 @@ func (r *reading) findFirstRow(head []byte, spec Spec) (first int, err error) {
 		filled := len(row) - count(row, "")
 		switch {
 		case len(row) == r.width && filled >= min(spec.MinWidth, r.width):
-			if first >= maxTitle || !r.namesColumns(first) {
+			if first >= maxTitle || !r.namesColumns(first, spec) {
 				return first, nil
 			}
 			r.header = first
@@ -112,14 +112,18 @@ func count(cells []string, value string) (n int) {
 }
 
 // namesColumns reports whether a row of unknown words is a header: it stands
-// over a column of numbers or dates, or leaves an index column unnamed.
-func (r *reading) namesColumns(i int) bool {
+// over a column of numbers or dates, leaves an index column unnamed, or has
+// words that suit a header and no other row.
+func (r *reading) namesColumns(i int, spec Spec) bool {
 	row, below := r.rows[i], r.rows[i+1:]
 	if row[0] == "" && len(row) > 2 && count(row, "") == 1 && len(below) > 0 && IsNumber(below[0][0]) {
 		return true
 	}
 	if slices.ContainsFunc(row, startsAsNumber) || r.continuesBelow(i) || r.recurs(row[0], i) || len(row) > 1 && r.recurs(row[1], i) {
 		return false
+	}
+	if r.header < 0 && len(below) > 0 && spec.SuitsHeader != nil && spec.SuitsHeader(Names(row)) {
+		return true
 	}
 	if len(below) > 1 && !slices.ContainsFunc(below[0], startsAsNumber) { // a title may be as wide as its header
 		below = below[1:]
@@ -154,7 +158,7 @@ func (r *reading) knownHeaderIsData() bool {
 func (r *reading) continuesBelow(i int) bool {
 	row := r.rows[i]
 	stem := func(cell string) string { return strings.TrimRight(cell, "0123456789") }
-	return len(row) > 1 && stem(row[0]) == stem(row[1]) && i+1 < len(r.rows) && stem(r.rows[i+1][0]) == stem(row[0])
+	return len(row) > 1 && row[0] != "" && stem(row[0]) == stem(row[1]) && i+1 < len(r.rows) && stem(r.rows[i+1][0]) == stem(row[0])
 }
 
 // recurs reports whether a cell of row i turns up in another kind of row below.

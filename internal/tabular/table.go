@@ -37,6 +37,9 @@ type Spec struct {
 	Layout    Layout
 	Backslash bool   // with Separator: a backslash escapes a quote
 	Sheet     string // the name or number of a workbook's sheet; empty to look for one
+
+	// SuitsHeader is a weaker IsHeader, asked only of a first row whose words are not found below it.
+	SuitsHeader func(names []string) bool
 }
 
 // A Table is an open table whose first rows have been examined.

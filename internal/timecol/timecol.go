@@ -233,12 +233,18 @@ func FormatOf(name string, sample []string) string {
 	switch {
 	case name == "step", name == "year" && !Looks(sample):
 		return name
-	case name == "date" && len(sample) > 0 && !slices.ContainsFunc(sample, notSpreadsheetDay):
+	case namesDate(name) && len(sample) > 0 && !slices.ContainsFunc(sample, notSpreadsheetDay):
 		return "excel"
 	case name == "unixseconds":
 		return "unix"
 	}
 	return ""
+}
+
+// namesDate knows names such as pubdate and datesent, but not candidate or update.
+func namesDate(name string) bool {
+	before, after, found := strings.Cut(name, "date")
+	return found && (before == "" || after == "" && !slices.Contains([]string{"candi", "up", "man", "vali"}, before))
 }
 
 // notSpreadsheetDay is false for what a date from 1970 to 2064 becomes when its cell loses its format.
