@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/numeric"
 	"github.com/accrete/accrete/structure"
 )
 
@@ -43,7 +44,7 @@ func (r *ranker) clustering(ctx context.Context) (Scores, error) {
 
 func (r *ranker) core(ctx context.Context) (Scores, error) {
 	cores, err := structure.CoreNumbers(ctx, r.given)
-	return Scores{Values: asFloats(cores), Variant: variant("the highest k-core that holds the node", r.undirected(), r.unweighted()), exact: true}, err
+	return Scores{Values: numeric.Floats(cores), Variant: variant("the highest k-core that holds the node", r.undirected(), r.unweighted()), exact: true}, err
 }
 
 func (r *ranker) bowtie(ctx context.Context) (Scores, error) {
@@ -51,7 +52,7 @@ func (r *ranker) bowtie(ctx context.Context) (Scores, error) {
 	if err != nil {
 		return Scores{}, err
 	}
-	s := Scores{Values: asFloats(b.Parts), Variant: variant("the node's place around the largest strong component", r.unweighted()), NotUnique: b.Tied}
+	s := Scores{Values: numeric.Floats(b.Parts), Variant: variant("the node's place around the largest strong component", r.unweighted()), NotUnique: b.Tied}
 	for part := range structure.Disconnected + 1 {
 		s.Names = append(s.Names, part.String())
 	}
@@ -59,12 +60,4 @@ func (r *ranker) bowtie(ctx context.Context) (Scores, error) {
 		s.Note = "Several strong components are the largest; the core is the one with the most links."
 	}
 	return s, nil
-}
-
-func asFloats[T ~uint8 | ~uint32](numbers []T) []float64 {
-	values := make([]float64, len(numbers))
-	for i, number := range numbers {
-		values[i] = float64(number)
-	}
-	return values
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/accrete/accrete/centrality"
 	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/numeric"
 )
 
 // The measures.
@@ -58,8 +59,8 @@ func (r *Ranking) measure(ctx context.Context, a activity, plain, weighted *grap
 		authority += "; not unique here, so this is the limit from equal hubs"
 	}
 	r.Scores = []centrality.Scores{
-		{Measure: Answers, Variant: "answers to other users", Values: asFloats(a.answers)},
-		{Measure: Questions, Variant: "questions asked", Values: asFloats(a.questions)},
+		{Measure: Answers, Variant: "answers to other users", Values: numeric.Floats(a.answers)},
+		{Measure: Questions, Variant: "questions asked", Values: numeric.Floats(a.questions)},
 		{Measure: InDegree, Variant: helped, Values: centrality.Degree(weighted, graph.In)},
 		{Measure: ZAnswers, Variant: "(a-q)/√(a+q) for a answers and q questions", Values: zScores(a.answers, a.questions)},
 		{Measure: ZDegree, Variant: "the same for the people helped and the people helped by", Values: zScores(plain.Degrees(graph.In), plain.Degrees(graph.Out))},
@@ -83,12 +84,4 @@ func zScores(answers, questions []uint32) []float64 {
 		}
 	}
 	return z
-}
-
-func asFloats(counts []uint32) []float64 {
-	values := make([]float64, len(counts))
-	for i, count := range counts {
-		values[i] = float64(count)
-	}
-	return values
 }

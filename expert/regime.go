@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/numeric"
 	"github.com/accrete/accrete/internal/words"
 )
 
@@ -110,7 +111,7 @@ func isConstant(values []float64) bool { return slices.Min(values) == slices.Max
 
 // inequality is (variance - mean)/mean², as counts with equal rates are Poisson.
 func inequality(answers []uint32) (value, chanceSD float64) {
-	mean, variance := stat.MeanVariance(asFloats(answers), nil)
+	mean, variance := stat.MeanVariance(numeric.Floats(answers), nil)
 	return (variance - mean) / (mean * mean), math.Sqrt(2/float64(len(answers)-1)) / mean
 }
 

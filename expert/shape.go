@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/numeric"
 	"github.com/accrete/accrete/internal/radix"
 	"github.com/accrete/accrete/structure"
 	"github.com/accrete/accrete/tail"
@@ -162,7 +163,7 @@ func profileOf(g *graph.Graph, groups grouping) []ProfileRow {
 		rows[i] = ProfileRow{Askers: groups.group(i), Links: len(degrees), Median: unknown}
 		if len(degrees) > 0 {
 			radix.Sort(degrees, func(k uint32) uint64 { return uint64(k) })
-			sorted := asFloats(degrees)
+			sorted := numeric.Floats(degrees)
 			rows[i].Mean = stat.Mean(sorted, nil)
 			rows[i].Lower = quantile(sorted, 0.25)
 			rows[i].Median = quantile(sorted, 0.5)

@@ -71,16 +71,6 @@ var (
 	timeNames   = []string{"time", "timestamp", "date", "datetime", "year", "step", "birth", "born", "created", "createdat", "creationdate", "published", "publicationdate", "publicationyear", "pubdate", "pubyear", "unixtime", "unixts", "unixseconds", "timeset", "ts", "t"}
 )
 
-// firstOf returns the position in names of the earliest wanted name, or -1.
-func firstOf(names, wanted []string) int {
-	for _, name := range wanted {
-		if i := slices.Index(names, name); i >= 0 {
-			return i
-		}
-	}
-	return -1
-}
-
 // findEnds returns the columns that a header names as the ends of a link.
 func findEnds(names []string) (source, target int, directed, ok bool) {
 	find := func(a, b string) bool {

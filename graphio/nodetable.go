@@ -73,7 +73,7 @@ func (d *draft) readNodeTable(ctx context.Context, opt Options) (err error) {
 }
 
 func openNodeTable(stream *source.Stream, opt Options) (*tabular.Table, error) {
-	isHeader := func(names []string) bool { return firstOf(names, idNames) >= 0 }
+	isHeader := func(names []string) bool { return tabular.FirstOf(names, idNames) >= 0 }
 	return tabular.OpenStream(stream, opt.Encoding, withNetzschleuder(stream, tabular.Spec{IsHeader: isHeader}))
 }
 

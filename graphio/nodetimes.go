@@ -81,7 +81,7 @@ func (d *draft) dateByPosition(_ context.Context, stream *source.Stream, opt Opt
 
 func (d *draft) dateByTable(ctx context.Context, stream *source.Stream, opt Options, t *dating) error {
 	table, err := tabular.OpenStream(stream, opt.Encoding, withNetzschleuder(stream, tabular.Spec{MinWidth: 2, IsHeader: func(names []string) bool {
-		return firstOf(names, timeNames) >= 0 && !slices.ContainsFunc(names, tabular.IsNumber)
+		return tabular.FirstOf(names, timeNames) >= 0 && !slices.ContainsFunc(names, tabular.IsNumber)
 	}}))
 	if err != nil {
 		return err

@@ -19,7 +19,7 @@ var (
 // latitude, and returns the position of each node of g. All must have one.
 func ReadPositions(ctx context.Context, path, encoding string, g *graph.Graph) ([][2]float64, error) {
 	table, err := tabular.OpenFile(ctx, path, encoding, tabular.Spec{MinWidth: 3, IsHeader: func(names []string) bool {
-		return firstOf(names, xNames) >= 0 && firstOf(names, yNames) >= 0
+		return tabular.FirstOf(names, xNames) >= 0 && tabular.FirstOf(names, yNames) >= 0
 	}})
 	if err != nil {
 		return nil, err

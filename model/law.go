@@ -1,6 +1,10 @@
 package model
 
-import "math"
+import (
+	"math"
+
+	"github.com/accrete/accrete/internal/numeric"
+)
 
 // A Law is a distribution of degrees.
 type Law interface {
@@ -49,9 +53,7 @@ func logRise(x, n float64) float64 {
 	if x > 1000 {
 		return (x-0.5)*math.Log1p(n/x) + n*(math.Log(x+n)-1) - n/(12*x*(x+n))
 	}
-	top, _ := math.Lgamma(x + n)
-	bottom, _ := math.Lgamma(x)
-	return top - bottom
+	return numeric.LogGamma(x+n) - numeric.LogGamma(x)
 }
 
 // asymptote returns Γ(A+S)/Γ(A) · S·k^-(1+S).

@@ -211,11 +211,13 @@ func filledCells(rows [][]string, column int) []string {
 }
 
 // Find returns the column whose header has the earliest of the given names, or -1.
-func (t *Table) Find(names ...string) int {
-	header := Names(t.Header)
-	for _, name := range names {
-		if column := slices.Index(header, name); column >= 0 {
-			return column
+func (t *Table) Find(names ...string) int { return FirstOf(Names(t.Header), names) }
+
+// FirstOf returns the position in names of the earliest wanted name, or -1.
+func FirstOf(names, wanted []string) int {
+	for _, name := range wanted {
+		if i := slices.Index(names, name); i >= 0 {
+			return i
 		}
 	}
 	return -1
