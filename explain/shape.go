@@ -68,7 +68,8 @@ func (e *Explanation) size() string {
 	}
 	if h := e.Network.History; h != nil && len(h.Events()) > 0 {
 		first, last := h.Events()[0].Time, h.Events()[len(h.Events())-1].Time
-		if day := 24 * 60 * 60.0; h.Clock() == graph.Calendar && last-first > 7*day {
+		const day = graph.SecondsPerDay
+		if h.Clock() == graph.Calendar && last-first > 7*day {
 			first, last = math.Floor(first/day)*day, math.Floor(last/day)*day
 		}
 		made := ", made from "

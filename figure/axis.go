@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/canvas"
 	"github.com/accrete/accrete/internal/words"
 )
@@ -198,7 +199,7 @@ func (r *ruler) logTicks() []tick {
 }
 
 func (r *ruler) dateTicks() []tick {
-	const day = 24 * 60 * 60
+	const day = graph.SecondsPerDay
 	days, first := (r.high-r.low)/day, time.Unix(int64(r.low), 0).UTC()
 	var (
 		layout string

@@ -59,7 +59,7 @@ func ageing(a *history.Ageing) *Chart {
 	if a == nil || len(a.Curve) == 0 {
 		return nil
 	}
-	const day, year = 24 * 60 * 60, 365.25 * 24 * 60 * 60
+	const day, year = graph.SecondsPerDay, graph.SecondsPerYear
 	unit, label := 1.0, "age"
 	switch {
 	case a.Clock == graph.Years:

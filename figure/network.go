@@ -110,7 +110,7 @@ func (p *Picture) measure(ctx context.Context, net *graph.Network, seed uint64) 
 	}
 	p.FormatColor = history.Clock().Format
 	if history.Clock() == graph.Calendar {
-		const day = 24 * 60 * 60
+		const day = graph.SecondsPerDay
 		p.FormatColor = func(t float64) string { return graph.Calendar.Format(math.Floor(t/day) * day) }
 	}
 	return size.Values, history.Arrivals(), nil

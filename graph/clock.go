@@ -16,6 +16,12 @@ const (
 	Calendar              // Unix seconds, in UTC
 )
 
+// Lengths of time on the [Calendar] clock.
+const (
+	SecondsPerDay  = 24 * 60 * 60
+	SecondsPerYear = 365.25 * SecondsPerDay
+)
+
 var clockNames = []string{"steps", "years", "calendar"}
 
 func (c Clock) String() string { return clockNames[c] }
@@ -33,7 +39,7 @@ func (c Clock) Format(t float64) string {
 		return strconv.FormatFloat(t, 'f', -1, 64)
 	}
 	layout := time.DateTime
-	if math.Mod(t, 24*60*60) == 0 {
+	if math.Mod(t, SecondsPerDay) == 0 {
 		layout = time.DateOnly
 	}
 	return time.Unix(int64(math.Floor(t)), 0).UTC().Format(layout)

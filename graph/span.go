@@ -10,11 +10,6 @@ import (
 	"github.com/accrete/accrete/internal/words"
 )
 
-const (
-	secondsPerDay  = 24 * 60 * 60
-	secondsPerYear = 365.25 * secondsPerDay
-)
-
 type spanUnit struct {
 	suffix, name string
 	seconds      float64
@@ -23,10 +18,10 @@ type spanUnit struct {
 
 // Longest first.
 var spanUnits = []spanUnit{
-	{"y", "year", secondsPerYear, 12},
-	{"mo", "month", secondsPerYear / 12, 1},
-	{"w", "week", 7 * secondsPerDay, 0},
-	{"d", "day", secondsPerDay, 0},
+	{"y", "year", SecondsPerYear, 12},
+	{"mo", "month", SecondsPerYear / 12, 1},
+	{"w", "week", 7 * SecondsPerDay, 0},
+	{"d", "day", SecondsPerDay, 0},
 	{"h", "hour", 60 * 60, 0},
 	{"min", "minute", 60, 0},
 	{"s", "second", 1, 0},
@@ -77,7 +72,7 @@ func (s Span) On(c Clock) (float64, error) {
 	case c == Steps:
 		return 0, fault.Optionf("%v is a calendar length, but the file's times are plain numbers; give a bare number, or name their unit with --time-format", s)
 	case c == Years:
-		return s.amount * s.unit.seconds / secondsPerYear, nil
+		return s.amount * s.unit.seconds / SecondsPerYear, nil
 	}
 	return s.amount * s.unit.seconds, nil
 }
@@ -96,14 +91,14 @@ func (s Span) Periods(c Clock, t float64) (start func(i int) float64, err error)
 	}
 	zero := 0.0
 	if c == Calendar && s.unit.suffix == "w" {
-		zero = 4 * secondsPerDay // the first Monday of 1970
+		zero = 4 * SecondsPerDay // the first Monday of 1970
 	}
 	first := math.Floor((t - zero) / length)
 	return func(i int) float64 { return zero + (first+float64(i))*length }, err
 }
 
 // Year returns the length of a year, or 0 on a clock that has no calendar.
-func (c Clock) Year() float64 { return [...]float64{Steps: 0, Years: 1, Calendar: secondsPerYear}[c] }
+func (c Clock) Year() float64 { return [...]float64{Steps: 0, Years: 1, Calendar: SecondsPerYear}[c] }
 
 // FormatSpan writes a length of time for people, such as "2.5 years" or "40 steps".
 func (c Clock) FormatSpan(length float64) string {
@@ -112,7 +107,7 @@ func (c Clock) FormatSpan(length float64) string {
 	}
 	name := "step"
 	if c != Steps {
-		seconds := length * secondsPerYear / c.Year()
+		seconds := length * SecondsPerYear / c.Year()
 		for _, unit := range spanUnits {
 			length, name = seconds/unit.seconds, unit.name
 			if whole := math.Abs(length-math.Round(length)) < 1e-6 && length > 0.5; whole || length >= 2 && name != "week" {

@@ -165,7 +165,9 @@ var (
 )
 
 func (doc *Document) timeStyle() timeStyle {
-	notDate := func(t float64) bool { return !math.IsNaN(t) && (math.Mod(t, 24*60*60) != 0 || t < -6e10 || t > 25e10) }
+	notDate := func(t float64) bool {
+		return !math.IsNaN(t) && (math.Mod(t, graph.SecondsPerDay) != 0 || t < -6e10 || t > 25e10)
+	}
 	switch times := doc.Links.Time; {
 	case doc.Clock == graph.Calendar && !slices.ContainsFunc(times, notDate) && !slices.ContainsFunc(doc.Births, notDate):
 		return timeStyle{name: "time", dates: true}

@@ -20,6 +20,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 
+	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/table"
 	"github.com/accrete/accrete/internal/tabular"
 )
@@ -101,7 +102,7 @@ func spellerOf(t parquet.Type) speller {
 	}
 	switch logical := t.LogicalType().Value.(type) {
 	case *format.DateType:
-		return spellTime(func(days int64) time.Time { return time.Unix(days*24*60*60, 0) })
+		return spellTime(func(days int64) time.Time { return time.Unix(days*graph.SecondsPerDay, 0) })
 	case *format.TimestampType:
 		switch logical.Unit.Value.(type) {
 		case *format.MilliSeconds:
@@ -162,7 +163,7 @@ func spellPlain(text []byte, v parquet.Value) []byte {
 	case parquet.Int96: // Spark's timestamps: nanoseconds of the day, then the Julian day
 		const julianEpoch = 2440588
 		parts := v.Int96()
-		t := time.Unix((int64(parts[2])-julianEpoch)*24*60*60, int64(parts[1])<<32|int64(parts[0]))
+		t := time.Unix((int64(parts[2])-julianEpoch)*graph.SecondsPerDay, int64(parts[1])<<32|int64(parts[0]))
 		return t.UTC().AppendFormat(text, time.RFC3339Nano)
 	case parquet.Float:
 		return spellFloat(text, float64(v.Float()), 32)

@@ -19,7 +19,7 @@ import (
 // Formats lists what a user may give as the format of a column.
 const Formats = "unix, unix-ms, year, step, excel, dmy, mdy, or a pattern such as %d/%m/%Y"
 
-const day = 24 * 60 * 60
+const day = graph.SecondsPerDay
 
 // A Column parses cells into provisional values, which [Column.Settle] turns
 // into times. For parallel work, copy it and [Column.Merge] the copies.
