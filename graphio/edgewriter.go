@@ -64,17 +64,17 @@ func (h EdgeHeader) String() string {
 	return strings.Join(append(lines, columns), "\n# ") + "\n"
 }
 
-// An EdgeWriter streams an edge list.
-type EdgeWriter struct {
+// An edgeWriter streams an edge list.
+type edgeWriter struct {
 	w      io.Writer
 	header EdgeHeader
 	texts  [][]byte
 	listed []bool // of named nodes, those that are in a row
 }
 
-// NewEdgeWriter writes the header and returns a writer for the rows.
-func NewEdgeWriter(w io.Writer, h EdgeHeader) (*EdgeWriter, error) {
-	e := &EdgeWriter{w: w, header: h}
+// newEdgeWriter writes the header and returns a writer for the rows.
+func newEdgeWriter(w io.Writer, h EdgeHeader) (*edgeWriter, error) {
+	e := &edgeWriter{w: w, header: h}
 	if h.Labels != nil {
 		e.listed = make([]bool, h.Nodes)
 	}
@@ -83,7 +83,7 @@ func NewEdgeWriter(w io.Writer, h EdgeHeader) (*EdgeWriter, error) {
 }
 
 // Write formats a batch in parallel and writes it.
-func (e *EdgeWriter) Write(ctx context.Context, batch graph.Batch) error {
+func (e *edgeWriter) Write(ctx context.Context, batch graph.Batch) error {
 	if e.listed != nil {
 		for i, from := range batch.From {
 			e.listed[from], e.listed[batch.To[i]] = true, true
@@ -108,7 +108,7 @@ func (e *EdgeWriter) Write(ctx context.Context, batch graph.Batch) error {
 }
 
 // Finish lists the births, and the named nodes that no row has. It must follow the last Write.
-func (e *EdgeWriter) Finish(ctx context.Context) error {
+func (e *edgeWriter) Finish(ctx context.Context) error {
 	s := sheet{ctx: ctx, w: e.w}
 	s.each(max(len(e.listed), len(e.header.Births)), func(text []byte, u int) []byte {
 		birth := valueAt(e.header.Births, u, math.NaN())
@@ -123,7 +123,7 @@ func (e *EdgeWriter) Finish(ctx context.Context) error {
 
 func writeEdgeList(ctx context.Context, w io.Writer, doc *Document) error {
 	links := doc.Links
-	e, err := NewEdgeWriter(w, EdgeHeader{
+	e, err := newEdgeWriter(w, EdgeHeader{
 		Directed: doc.Directed, Nodes: doc.Nodes, Labels: doc.Names, Clock: doc.Clock, Births: doc.Births,
 		Weighted: links.Weight != nil, Timed: links.Time != nil, Removals: slices.Contains(links.Removed, true),
 	})
@@ -154,7 +154,7 @@ func appendPairs(text []byte, from, to []uint32) []byte {
 	return text
 }
 
-func (e *EdgeWriter) appendRows(text []byte, batch *graph.Batch, lo, hi int) []byte {
+func (e *edgeWriter) appendRows(text []byte, batch *graph.Batch, lo, hi int) []byte {
 	var time []byte // of the row before, which many rows share
 	for i := lo; i < hi; i++ {
 		text = e.appendNode(append(e.appendNode(text, batch.From[i]), ' '), batch.To[i])
@@ -175,7 +175,7 @@ func (e *EdgeWriter) appendRows(text []byte, batch *graph.Batch, lo, hi int) []b
 	return text
 }
 
-func (e *EdgeWriter) appendNode(text []byte, u uint32) []byte {
+func (e *edgeWriter) appendNode(text []byte, u uint32) []byte {
 	if e.header.Labels == nil {
 		return appendID(text, u)
 	}

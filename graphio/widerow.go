@@ -2,7 +2,7 @@ package graphio
 
 import "strconv"
 
-// AppendRow appends a row as an [EdgeWriter] writes it, for numbers that may
+// AppendRow appends a row as an edge list has it, for numbers that may
 // need 64 bits: a source, a target and perhaps a time.
 func AppendRow(text []byte, numbers ...uint64) []byte {
 	for _, x := range numbers {

@@ -205,7 +205,7 @@ type Sink interface {
 // other formats are held in memory until Finish.
 func NewSink(w io.Writer, path string, h EdgeHeader) (Sink, error) {
 	if Streams(path) {
-		return NewEdgeWriter(w, h)
+		return newEdgeWriter(w, h)
 	}
 	format, err := FormatOf(path)
 	return &heldLinks{w: w, format: format, header: h}, err

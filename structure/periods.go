@@ -24,8 +24,8 @@ type Period struct {
 	Time float64 `json:"-"` // Start, on the history's clock
 }
 
-// MostPeriods is the longest series that [Periods] makes.
-const MostPeriods = 1_000_000
+// mostPeriods is the longest series that [Periods] makes.
+const mostPeriods = 1_000_000
 
 // Periods follows the size of a network from its first arrival to its last
 // event. An edge counts once both its ends have arrived, and until it is
@@ -51,9 +51,9 @@ func Periods(net *graph.Network, every graph.Span) ([]Period, error) {
 	if err != nil {
 		return nil, err
 	}
-	if count := (last - first) / (start(1) - start(0)); !(count < MostPeriods) {
+	if count := (last - first) / (start(1) - start(0)); !(count < mostPeriods) {
 		return nil, fault.Optionf("periods of that length cut the %s of this history into more than %s; give a longer one, with its unit if the times are dates, such as 1y or 30d",
-			h.Clock().FormatSpan(last-first), words.Int(MostPeriods))
+			h.Clock().FormatSpan(last-first), words.Int(mostPeriods))
 	}
 	var periods []Period
 	for i := 0; i == 0 || start(i) <= last; i++ {

@@ -65,9 +65,6 @@ type Table struct {
 	lines   int // line ends before the next piece to be drained
 }
 
-// Separator returns the byte between cells, or [Whitespace].
-func (t *Table) Separator() byte { return t.separator }
-
 // Open examines the start of UTF-8 text. Its rows are then read by [Scan] or [Table.Each].
 func Open(name string, text io.Reader, spec Spec) (*Table, error) {
 	t := &Table{Name: name, input: text}
