@@ -1,6 +1,6 @@
-//go:build !amd64
+//go:build !amd64 || purego
 
 package memory
 
-// Prefetch is a hint, which this architecture goes without.
+// Prefetch is a hint, which the portable build goes without.
 func Prefetch[T any](*T) {}
