@@ -68,3 +68,13 @@ func ExampleKendall() {
 	fmt.Printf("%.3f\n", centrality.Kendall([]float64{1, 2, 3, 4}, []float64{1, 3, 2, 4}))
 	// Output: 0.667
 }
+
+// On a path of n nodes, node k scores in proportion to sin(kπ/(n+1)).
+func ExampleEigenvector() {
+	scores, err := centrality.Eigenvector(context.Background(), path(false), centrality.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%.4f\n", scores)
+	// Output: [0.2887 0.5000 0.5774 0.5000 0.2887]
+}

@@ -210,3 +210,18 @@ func TestWriteRefusesABrokenDocument(t *testing.T) {
 		}
 	}
 }
+
+func TestWriteFileGoesByTheEnding(t *testing.T) {
+	doc := &Document{Nodes: 3, Directed: true, Links: graph.Batch{From: []uint32{0}, To: []uint32{1}}}
+	path := filepath.Join(t.TempDir(), "out.gml.gz")
+	if err := WriteFile(t.Context(), path, doc); err != nil {
+		t.Fatal(err)
+	}
+	net, err := ReadFile(t.Context(), path, Options{Format: "gml"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if g := net.Graph; g.Nodes() != 3 || g.Edges() != 1 || !g.Directed() {
+		t.Errorf("read %d nodes and %d edges, directed %v; want 3, 1 and true", g.Nodes(), g.Edges(), g.Directed())
+	}
+}
