@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/accrete/accrete/fit"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/words"
 	"github.com/accrete/accrete/tail"
@@ -47,12 +48,20 @@ func (e *Explanation) law() string {
 	if f == nil || e.Network.Graph.Nodes() < fewestForLaw || f.Exponent.Value > steepest || math.IsInf(f.Exponent.High, 1) {
 		return ""
 	}
-	outcome := "fits"
-	if !f.Fits {
-		outcome = "does not fit"
+	law, gap := "The law of simple rich-get-richer growth", fmt.Sprintf(": it is off by %s where chance allows %s", words.Percent(f.Distance), words.Percent(f.Tolerance))
+	if f.Form == fit.Descriptive {
+		law = "A curve of the rich-get-richer kind"
 	}
-	return fmt.Sprintf("The law of simple rich-get-richer growth, at best with exponent %.2f (%.2f to %.2f), %s: it is off by %s where chance allows %s.",
-		f.Exponent.Value, f.Exponent.Low, f.Exponent.High, outcome, words.Percent(f.Distance), words.Percent(f.Tolerance))
+	outcome := "does not fit"
+	switch {
+	case words.Percent(f.Distance) == words.Percent(f.Tolerance):
+		outcome, gap = "is at the edge of what chance allows", ""
+	case f.Fits && e.Tail.ScaleFree == tail.Yes:
+		outcome = "fits"
+	case f.Fits: // the distance is blind to the far tail
+		outcome = "fits the bulk of them"
+	}
+	return fmt.Sprintf("%s, at best with exponent %.2f (%.2f to %.2f), %s%s.", law, f.Exponent.Value, f.Exponent.Low, f.Exponent.High, outcome, gap)
 }
 
 func (e *Explanation) growth() Topic {
@@ -81,6 +90,9 @@ func (e *Explanation) growth() Topic {
 func (e *Explanation) growthFromHistory(t *Topic) {
 	mechanisms, kernel := e.Mechanisms.Findings(), e.Kernel.Findings()
 	t.Headlines = []string{mechanisms[0], kernel[0]}
+	if caveat := e.kernelCaveat(); caveat != "" {
+		t.Headlines[1] += " " + caveat
+	}
 	t.Details = slices.Concat(kernel[1:], mechanisms[1:], e.Kernel.Basis.Remarks)
 	t.Sure = "A mechanism counts only if it predicts later links that the fit never saw. Intervals hold within the fitted model; the choice of model can matter more."
 	if share := e.Mechanisms.SourcesShare; share < 1 {
@@ -89,6 +101,19 @@ func (e *Explanation) growthFromHistory(t *Topic) {
 	if e.isLarge() {
 		t.Sure += fmt.Sprintf(" Above %s links, the check by regrowing the whole network is left to accrete fit.", words.Int(MostSimulatedEdges))
 	}
+}
+
+// kernelCaveat reconciles the kernel with what a reader would otherwise take for a contradiction.
+func (e *Explanation) kernelCaveat() string {
+	k := e.Kernel
+	switch {
+	case len(k.Models) == 0:
+	case k.GammaHigh < 0 && k.Models[0].GammaLow > 0:
+		return fmt.Sprintf("Taken alone, degree does go with more links (exponent %.2f), but the other factors explain that.", k.Models[0].Gamma)
+	case k.GammaLow > 0 && !slices.Contains(e.Mechanisms.Mechanisms, "degree"):
+		return "Degree did not improve the prediction of later links, though, once the other mechanisms were known."
+	}
+	return ""
 }
 
 func (e *Explanation) future() Topic {

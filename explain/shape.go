@@ -72,11 +72,14 @@ func (e *Explanation) size() string {
 		if h.Clock() == graph.Calendar && last-first > 7*day {
 			first, last = math.Floor(first/day)*day, math.Floor(last/day)*day
 		}
-		made := ", made from "
+		from := h.Clock().Format(first)
 		if h.Clock() == graph.Steps {
-			made += "step "
+			from = "step " + from
 		}
-		text += made + h.Clock().Format(first) + " to " + h.Clock().Format(last)
+		if first == last {
+			return text + ", all dated " + from + "."
+		}
+		text += ", made from " + from + " to " + h.Clock().Format(last)
 	}
 	return text + "."
 }

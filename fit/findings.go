@@ -54,9 +54,9 @@ func (s *SnapshotFit) tooSmall(nodes int) string {
 	case len(s.Plausible) > 3:
 		return fmt.Sprintf("%s: %d different models could have made it.", text, len(s.Plausible))
 	case s.Plausible != nil:
-		return fmt.Sprintf("%s: the models not ruled out, %s, would pass on weak evidence.", text, words.List(s.Plausible, "and"))
+		return fmt.Sprintf("%s. The nearest model is %s, but on so little a wrong one could pass too.", text, s.Models[0].story())
 	case len(s.Misses) > 0:
-		return fmt.Sprintf("%s. No model tried fits it; the nearest, %s, misses %s.", text, s.Nearest, s.Misses[0])
+		return fmt.Sprintf("%s. No model tried fits it; the nearest, %s, misses %s.", text, s.Models[0].story(), s.Misses[0])
 	}
 	return text + "."
 }
@@ -136,10 +136,17 @@ func (s *SnapshotFit) noneFits() []string {
 	return append([]string{fmt.Sprintf("%s The nearest is %s.", text, s.Models[0].story())}, nearest.Findings()...)
 }
 
+// barelyPasses is the p-value under which a model that survives is not called a likeness.
+const barelyPasses = 0.05
+
 func (s *SnapshotFit) someFit() []string {
 	nearest := s.Models[0].Simulation
 	findings := []string{fmt.Sprintf("The network looks like those made by %s%s: it passes a check on %d measures of degrees and structure (p = %s).",
 		s.Models[0].story(), nearest.estimates(), summaryCount, words.Number(nearest.P, 2))}
+	if nearest.P < barelyPasses {
+		findings[0] = fmt.Sprintf("No model fits well. The nearest, %s, only barely passes a check on %d measures of degrees and structure (p = %s).",
+			s.Models[0].story(), summaryCount, words.Number(nearest.P, 2))
+	}
 	var level, behind, rejected []string
 	for _, m := range s.Models[1:] {
 		switch {

@@ -22,10 +22,15 @@ type band struct {
 	upTo, low, high float64
 }
 
-// gains returns the whole gains that lie in the band.
+// gains returns the whole gains that lie in the band. Where a few links or more
+// are expected it spans at least their Poisson noise, which a band from a small
+// history, made mostly of nodes that gained nothing, would miss.
 func (b band) gains(expected float64) (low, high float64) {
-	const slack = 1e-9
+	const slack, few, z = 1e-9, 3, 1.645
 	low, high = math.Ceil(b.low*(1+expected)-1-slack), math.Floor(b.high*(1+expected)-1+slack)
+	if noise := z * math.Sqrt(expected); expected >= few {
+		low, high = min(low, math.Ceil(expected-noise)), max(high, math.Floor(expected+noise))
+	}
 	return max(0, min(low, math.Round(expected))), max(high, math.Round(expected))
 }
 

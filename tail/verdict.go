@@ -32,6 +32,8 @@ const (
 	oneSided1         = 2.326
 	// lognormalLead is the log-likelihood by which a lognormal must win to count, odds of 20 to 1.
 	lognormalLead = 3
+	// A range under both this share and this number of the values cannot earn a yes.
+	sliverShare, sliverSize = 0.05, 500
 )
 
 // judge sets the verdict. "Yes" needs evidence against the look-alikes, and not
@@ -76,6 +78,8 @@ func (r *Result) weigh() (answer Answer, reason string) {
 		return CannotTell, fmt.Sprintf("a lognormal describes %s better than a power law does, but the tail does not clearly bend (%s)", covered, bend)
 	case s.pastSlight > oneSided5:
 		return CannotTell, fmt.Sprintf("%s are near a power law with %s, but show signs of a cutoff (%s)", covered, exponent, bend)
+	case s.Share < sliverShare && s.N < sliverSize:
+		return CannotTell, fmt.Sprintf("only %s suit a power law, with %s, and a few outliers could make so few look like one", covered, exponent)
 	case s.pastLookAlike < -oneSided5 && s.ExponentInterval.High < steepestScaleFree:
 		return Yes, fmt.Sprintf("%s follow a power law with an offset and %s, and bend too little for its look-alikes", covered, exponent)
 	}
