@@ -35,6 +35,7 @@ type edgeList struct {
 	preamble
 	opt           Options
 	table         *tabular.Table
+	matrix        *matrixTable // if the table is one, and no list after all
 	netzschleuder bool
 	needed        int // cells that a row must have
 	numbers       tabular.Numbers
@@ -47,6 +48,9 @@ func readEdgeList(ctx context.Context, stream *source.Stream, opt Options) (*dra
 	l, err := openEdgeList(stream, opt)
 	if err != nil {
 		return nil, err
+	}
+	if l.matrix != nil {
+		return l.matrix.read(ctx, opt)
 	}
 	l.ids = d.table
 	var (
@@ -104,6 +108,11 @@ func openEdgeList(stream *source.Stream, opt Options) (l *edgeList, err error) {
 	}
 	l.preamble = readPreamble(l.table.Comments)
 	l.konect = l.konect || opt.Format == "konect"
+	if opt.Columns == "" && !l.konect && !l.ours {
+		if l.matrix = findMatrix(l.table); l.matrix != nil {
+			return l, nil
+		}
+	}
 	if err := l.chooseColumns(roles); err != nil {
 		return nil, err
 	}
@@ -179,9 +188,7 @@ func (l *edgeList) describe(d *draft) {
 // notePassedOver says what was not taken for a link, and what perhaps should not have been.
 func (l *edgeList) notePassedOver(d *draft) {
 	table := l.table
-	if len(table.Sheets) > 1 && l.opt.Network == "" {
-		d.remark("Read the sheet %s, of %d; --network chooses another.", words.Quote(table.Sheet), len(table.Sheets))
-	}
+	noteSheet(d, table, l.opt)
 	if len(table.Title) > 0 {
 		d.remark("Skipped %s above the table as a title, starting with %s.", words.Count(len(table.Title), "line"), words.Quote(table.Title[0]))
 	}
@@ -204,6 +211,12 @@ func (l *edgeList) notePassedOver(d *draft) {
 		from, to := table.Sample[0][l.source], table.Sample[0][l.target]
 		d.remark("The first row links %s and %s, which appear nowhere else; if it is a header, pass --columns %s.",
 			words.Quote(from), words.Quote(to), words.Quote("source="+from+",target="+to))
+	}
+}
+
+func noteSheet(d *draft, table *tabular.Table, opt Options) {
+	if len(table.Sheets) > 1 && opt.Network == "" {
+		d.remark("Read the sheet %s, of %d; --network chooses another.", words.Quote(table.Sheet), len(table.Sheets))
 	}
 }
 

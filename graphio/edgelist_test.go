@@ -290,3 +290,16 @@ func TestErrorsInLaterPiecesNameTheirLine(t *testing.T) {
 		})
 	}
 }
+
+func TestMatrixTables(t *testing.T) {
+	check(t, []reading{
+		{name: "symmetric", text: ",a,b,c,d\na,0,1,0,0\nb,1,0,2,0\nc,0,2,0,0\nd,0,0,0,0\n", opt: strengths, want: "a-b:1 b-c:2 d", says: "adjacency matrix"},
+		{name: "typed in a spreadsheet", text: "Who;Ann Lee;b;c\nAnn Lee;-;0,5;\nb;2;-;1\nc;;;-\n", opt: strengths, want: "Ann Lee>b:0.5 b>Ann Lee:2 b>c:1"},
+		{name: "numbered by pandas", text: ",0,1,2\n0,0.0,1.0,0.0\n1,1.0,0.0,1.0\n2,0.0,1.0,0.0\n", want: "0-1 1-2"},
+		{name: "bare", text: "0 1 0 0 0\n1 0 1 0 0\n0 0 0 0 0\n0 0 1 0 0\n0 0 0 0 0\n", want: "1>2 2>1 2>3 4>3 5"},
+		{name: "cut short", text: ",a,b,c,d\na,0,1,0,0\nb,1,0,2,0\nc,0,2,0,0\n", fails: "4 columns but 3 rows"},
+		{name: "one name twice", text: ",a,b,a\na,0,1,0\nb,1,0,1\na,0,1,0\n", fails: "one name"},
+		{name: "a word", text: ",a,b,c\na,0,1,0\nb,1,0,yes\nc,0,1,0\n", fails: "in:3: the matrix's cell"},
+		{name: "pandas' list with no names", text: ",0,1,2\n0,1,2,5\n1,2,3,5\n2,3,4,5\n3,4,5,5\n", want: "1-2 2-3 3-4 4-5"},
+	})
+}
