@@ -91,6 +91,7 @@ func writeValue(ctx context.Context, w *bufio.Writer, value any, newline string)
 	}
 	switch value := value.(type) {
 	case Object:
+		value = value.withRowNotes()
 		return items("{}", len(value), func(i int) (string, any) { return jsonKey(value[i].Key), value[i].Value })
 	case []any:
 		return items("[]", len(value), func(i int) (string, any) { return "", value[i] })

@@ -36,7 +36,7 @@ func TestJSONIsStrictAndExplainsNulls(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := map[string]any{
-		"ratio": nil, "mean": nil, "names": []any{}, "notes": map[string]any{"ratio": "0/0", "mean": "infinite"},
+		"ratio": nil, "mean": nil, "names": []any{}, "notes": map[string]any{"ratio": "0/0", "mean": "infinite", "rows": "null under score means that the data are too few to give it there, or that it is not finite"},
 		"rows": []any{
 			map[string]any{"node": "007", "score": 0.1},
 			map[string]any{"node": "a\"b,\x1b[2J", "score": nil},
@@ -67,5 +67,26 @@ func TestPagePrintsNoControlCodes(t *testing.T) {
 	want := "node         score\n007            0.1\na\"b,\\x1b[2J      -\n=1+1         1e-12\n"
 	if page.String() != want {
 		t.Errorf("got\n%s\nwant\n%s", page.String(), want)
+	}
+}
+
+func TestEveryNullHasANote(t *testing.T) {
+	type row struct {
+		X float64 `json:"x"`
+	}
+	object := Tree(struct {
+		Part *row `json:"part"`
+	}{})
+	object = append(object, Member{"rows", Of([]row{{1}, {math.NaN()}})})
+	var text strings.Builder
+	if err := object.WriteJSON(t.Context(), &text); err != nil {
+		t.Fatal(err)
+	}
+	var got struct{ Notes map[string]string }
+	if err := json.Unmarshal([]byte(text.String()), &got); err != nil {
+		t.Fatal(err)
+	}
+	if got.Notes["part"] == "" || !strings.Contains(got.Notes["rows"], "under x") {
+		t.Errorf("want notes on part and on the rows' x, got %s", text.String())
 	}
 }

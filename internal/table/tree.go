@@ -8,6 +8,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/accrete/accrete/internal/words"
 )
 
 // An Object is a JSON object that keeps its order. Values are nil, bool,
@@ -74,6 +76,8 @@ func convert(v reflect.Value) any {
 
 func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 
+const notDefined = "not defined for these data"
+
 func convertStruct(v reflect.Value) Object {
 	object, notes := Object{}, map[string]string{}
 	for _, field := range jsonFields(v.Type()) {
@@ -86,10 +90,13 @@ func convertStruct(v reflect.Value) Object {
 			continue
 		}
 		if number := reflect.Indirect(value); number.CanFloat() && !isFinite(number.Float()) && notes[field.name] == "" {
-			notes[field.name] = "not defined for these data"
+			notes[field.name] = notDefined
 			if math.IsInf(number.Float(), 0) {
 				notes[field.name] = "infinite"
 			}
+		}
+		if value.Kind() == reflect.Pointer && value.IsNil() && notes[field.name] == "" {
+			notes[field.name] = notDefined
 		}
 		object = append(object, Member{field.name, convert(value)})
 	}
@@ -97,6 +104,44 @@ func convertStruct(v reflect.Value) Object {
 		object = append(object, Member{"notes", convertMap(reflect.ValueOf(notes))})
 	}
 	return object
+}
+
+// withRowNotes returns o with a note on each of its tables that has an undefined number.
+func (o Object) withRowNotes() Object {
+	var added Object
+	for _, member := range o {
+		if t, ok := member.Value.(*Table); ok {
+			if names := t.undefinedColumns(); len(names) > 0 {
+				added = append(added, Member{member.Key, "null under " + words.List(names, "or") + " means that the data are too few to give it there, or that it is not finite"})
+			}
+		}
+	}
+	if added == nil {
+		return o
+	}
+	o = slices.Clone(o)
+	i := slices.IndexFunc(o, func(m Member) bool { return m.Key == "notes" })
+	if i < 0 {
+		return append(o, Member{"notes", added})
+	}
+	notes, _ := o[i].Value.(Object)
+	added = slices.DeleteFunc(added, func(note Member) bool {
+		return slices.ContainsFunc(notes, func(given Member) bool { return given.Key == note.Key })
+	})
+	o[i].Value = slices.Concat(notes, added)
+	return o
+}
+
+func (t *Table) undefinedColumns() (names []string) {
+	for _, column := range t.Columns {
+		for row := 0; column.Text == nil && row < t.Len; row++ {
+			if !isFinite(column.Number(row)) {
+				names = append(names, column.Name)
+				break
+			}
+		}
+	}
+	return names
 }
 
 func convertMap(v reflect.Value) Object {
