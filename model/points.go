@@ -108,13 +108,21 @@ func readPoints(ctx context.Context, path string) (*pointSet, error) {
 		return nil, fmt.Errorf("%s: %w", table.Name, err)
 	}
 	set, xs, ys := &pointSet{path: path}, table.Numbers(xColumn), table.Numbers(yColumn)
-	var names []string
+	var (
+		names []string
+		sum   Point
+	)
 	err = table.Each(ctx, func(cells [][]byte) error {
 		x, errX := xs.Parse(cells[xColumn])
 		y, errY := ys.Parse(cells[yColumn])
 		if errX != nil || errY != nil || math.IsNaN(x+y) || math.IsInf(x+y, 0) {
 			return fmt.Errorf("the place is %s, %s; want two numbers", words.Quote(string(cells[xColumn])), words.Quote(string(cells[yColumn])))
 		}
+		isSum := len(set.points) > 1 && math.Hypot(x-sum.X, y-sum.Y) <= 1e-3*math.Hypot(x, y)
+		if isSum && tabular.IsTotal(string(cells[max(0, nameColumn)])) {
+			return errors.New("this row is the total of those above, and would count as a point; remove it")
+		}
+		sum = Point{sum.X + x, sum.Y + y}
 		set.points = append(set.points, Point{x, y})
 		if len(set.points) > mostSearched {
 			return fmt.Errorf("more than %d points, which is the limit of the search", mostSearched)

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/tabular"
@@ -74,7 +73,7 @@ func readSample(ctx context.Context, table *tabular.Table, valueColumn, countCol
 	err := table.Each(ctx, func(cells [][]byte) error {
 		value, valueErr := valueOf(cells)
 		count, countErr := countOf(cells)
-		if table.Width > 1 && sum > 0 && math.Abs(value-sum) <= 1e-4*sum && isTotal(tabular.Name(string(cells[0]))) {
+		if table.Width > 1 && sum > 0 && math.Abs(value-sum) <= 1e-4*sum && tabular.IsTotal(string(cells[0])) {
 			return errors.New("this row is the total of those above, and would count as the largest value; remove it")
 		}
 		sum += value
@@ -90,8 +89,6 @@ func readSample(ctx context.Context, table *tabular.Table, valueColumn, countCol
 	}
 	return sample, nil
 }
-
-func isTotal(name string) bool { return strings.Contains(name, "total") || name == "sum" }
 
 // chooseColumns returns -1 for counts if the table is not a histogram.
 func chooseColumns(table *tabular.Table, opt ReadOptions) (values, counts int, err error) {

@@ -26,6 +26,12 @@ func Name(cell string) string {
 	}, cell)
 }
 
+// IsTotal reports whether a cell could label a spreadsheet's row of sums.
+func IsTotal(cell string) bool {
+	name := Name(cell)
+	return strings.Contains(name, "total") || name == "sum"
+}
+
 // Names applies [Name] to a header.
 func Names(cells []string) []string {
 	names := make([]string, len(cells))
