@@ -211,11 +211,14 @@ func NewSink(w io.Writer, path string, h EdgeHeader) (Sink, error) {
 	return &heldLinks{w: w, format: format, header: h}, err
 }
 
+// otherEndings promise a format that holds no edge list.
+var otherEndings = []string{".json", ".html", ".svg", ".pdf", ".png", ".dot", ".xls", ".xml"}
+
 // Streams reports whether [NewSink] writes an edge list to path.
 func Streams(path string) bool {
 	ending := atomicfile.Ending(path)
 	f, known := formatOfEnding(ending)
-	return !known || f.name == "edges" || ending == ".dat"
+	return !known && !slices.Contains(otherEndings, ending) || f.name == "edges" || ending == ".dat"
 }
 
 type heldLinks struct {

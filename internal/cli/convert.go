@@ -95,7 +95,7 @@ func holdsNetwork(format string) bool {
 func (a *app) writeAttached(ctx context.Context, w io.Writer, format string, r result) error {
 	rows := r.rows.Top(a.output.top)
 	if r.network == nil || rows == nil || rows.Columns[0].Text == nil || rows.Columns[0].Name != "node" && rows.Columns[0].Name != "user" {
-		return fault.Optionf("%s is for results with a row per node, such as those of rank; convert writes a plain network", format)
+		return errNoNodeRows(format)
 	}
 	doc, g := a.documents[r.network], r.network.Graph
 	if doc == nil {
@@ -117,6 +117,10 @@ func (a *app) writeAttached(ctx context.Context, w io.Writer, format string, r r
 		doc.Attributes = append(doc.Attributes, attribute)
 	}
 	return graphio.Write(ctx, w, format, doc)
+}
+
+func errNoNodeRows(format string) error {
+	return fault.Optionf("%s is for results with a row per node, such as those of rank; convert writes a plain network", format)
 }
 
 func byNode[T any](rowOf []int, ofRow func(int) T, absent T) func(int) T {

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/accrete/accrete/explain"
 	"github.com/accrete/accrete/figure"
 	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/rows"
 	"github.com/accrete/accrete/internal/table"
 	"github.com/accrete/accrete/report"
@@ -42,6 +44,8 @@ those recovered from it.`,
 		switch {
 		case *demo && len(args) > 0:
 			return errors.New("--demo takes no FILE")
+		case *demo && firstReadingFlag(cmd) != "":
+			return fmt.Errorf("--%s says how to read a FILE, and --demo reads none", firstReadingFlag(cmd))
 		case *demo:
 			return nil
 		case len(args) == 0:
@@ -56,6 +60,9 @@ those recovered from it.`,
 		net, err := a.read(ctx, args[0], reading)
 		if err != nil {
 			return nil, err
+		}
+		if _, err := net.NeedHistory(); err != nil && cmd.Flags().Changed("horizon") {
+			return nil, fault.Optionf("--horizon: %v", err)
 		}
 		return explain.Network(ctx, net, opt)
 	}

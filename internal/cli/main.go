@@ -162,7 +162,7 @@ func (a *app) start(cmd *cobra.Command) error {
 	if a.threads < 0 || a.threads > maxThreads {
 		return fmt.Errorf("--threads is %d, want 1 to %d", a.threads, maxThreads)
 	}
-	if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
+	if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups(), a.refuseUnheeded(cmd)); err != nil {
 		return err
 	}
 	if a.threads > 0 {

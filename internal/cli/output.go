@@ -121,9 +121,6 @@ func (a *app) render(ctx context.Context, w io.Writer, format string, r result) 
 		_, err := io.WriteString(w, a.page(w, r).String())
 		return err
 	case "html":
-		if r.report == nil {
-			return fault.Optionf("only explain and experts write an HTML report; use --plot for this command's figure")
-		}
 		page, err := r.report(a.origin())
 		if err != nil {
 			return err

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -45,6 +46,9 @@ func (a *app) withPlot(ctx context.Context, work func(context.Context) (result, 
 		defer a.clock.book(writing)
 		return f.Write(w, format)
 	})
+	if errors.Is(err, figure.ErrEmpty) {
+		err = fmt.Errorf("%w; without --plot, the result says why", err)
+	}
 	return r, err
 }
 
