@@ -126,6 +126,9 @@ func (d *draft) apply(ctx context.Context, opt Options) error {
 			return err
 		}
 	}
+	if opt.TimeFormat != "" && !d.timed && d.Births == nil {
+		return fault.Optionf("%s has no times for --time-format; name their column, as in --columns source,target,time, or pass --node-times FILE", d.name)
+	}
 	d.choice = d.chooseDirection(opt)
 	if !d.choice.final && (d.Births != nil || opt.Until != "" || hasRemovals(d.Batches())) {
 		pairs, err := d.pairs(ctx)

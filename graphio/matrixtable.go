@@ -2,10 +2,12 @@ package graphio
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/accrete/accrete/internal/tabular"
 	"github.com/accrete/accrete/internal/words"
@@ -17,6 +19,7 @@ type matrixTable struct {
 	table    *tabular.Table
 	ids      []string
 	labelled bool // the ids run along the top and down the first column
+	missing  int  // cells such as NA
 }
 
 // findMatrix returns nil unless the top row repeats the first column, or all is
@@ -27,14 +30,20 @@ func findMatrix(table *tabular.Table) *matrixTable {
 	if top == nil && len(rows) > 0 {
 		top, rows = rows[0], rows[1:]
 	}
+	for len(top) > 0 && top[len(top)-1] == "" {
+		top = top[:len(top)-1]
+	}
+	if len(rows) > 0 && tabular.IsTotal(rows[len(rows)-1][0]) { // which reading then refuses by name
+		rows = rows[:len(rows)-1]
+	}
 	if len(top) < narrowestLabelled || len(rows) < narrowestLabelled-1 || len(rows) >= len(top) {
 		return nil
 	}
 	labelled := true
 	bare := table.Header == nil && len(top) >= narrowestBare && isZero(top[0])
 	for i, row := range rows {
-		labelled = labelled && row[0] != "" && row[0] == top[i+1]
-		bare = bare && len(row) == len(top) && isZero(row[i+1]) && tabular.IsNumber(row[0])
+		labelled = labelled && row[0] != "" && strings.EqualFold(row[0], top[i+1])
+		bare = bare && len(row) >= len(top) && isZero(row[i+1]) && tabular.IsNumber(row[0])
 	}
 	m := &matrixTable{table: table}
 	switch {
@@ -82,10 +91,12 @@ func (m *matrixTable) read(ctx context.Context, opt Options) (*draft, error) {
 		switch {
 		case row < 0:
 			return nil
+		case row >= n-1 && slices.Contains([]string{"total", "totals", "grandtotal", "sum"}, tabular.Name(string(cells[0]))):
+			return errors.New("this row holds the matrix's totals; remove it, and any column of them")
 		case row == n:
-			return fmt.Errorf("the matrix has more rows than its %d columns; remove any totals", n)
+			return fmt.Errorf("the matrix has more rows than its %d columns", n)
 		case m.labelled && string(table.Text(cells[0])) != m.ids[row]:
-			return fmt.Errorf("the row is named %s but its column %s; put both in one order", words.Quote(string(cells[0])), words.Quote(m.ids[row]))
+			return fmt.Errorf("the row is named %s but its column %s; spell both alike, in one order", words.Quote(string(cells[0])), words.Quote(m.ids[row]))
 		}
 		return m.addRow(c, row, cells[first:first+n], numbers)
 	})
@@ -96,13 +107,20 @@ func (m *matrixTable) read(ctx context.Context, opt Options) (*draft, error) {
 		return nil, fmt.Errorf("%s: the matrix has %d columns but %s; remove any totals, or fetch the file again if it is cut short", table.Name, n, words.Count(row, "row"))
 	}
 	c.remark("Read the table as an adjacency matrix, with rows as sources; --columns reads it as a list of edges.")
+	if m.missing > 0 {
+		c.remark("Took %s for no link.", words.Count(m.missing, "missing value"))
+	}
 	noteSheet(c.draft, table, opt)
 	return c.done()
 }
 
 func (m *matrixTable) addRow(c *collector, row int, cells [][]byte, numbers []tabular.Numbers) (err error) {
 	for column, cell := range cells {
-		if string(cell) == "0" || tabular.IsMissing(cell) || column == row && !tabular.IsNumber(string(cell)) {
+		if len(cell) == 0 || string(cell) == "0" || column == row && !tabular.IsNumber(string(cell)) {
+			continue
+		}
+		if tabular.IsMissing(cell) {
+			m.missing++
 			continue
 		}
 		l := newLink()

@@ -187,6 +187,9 @@ func (t *Table) Each(ctx context.Context, visit func(cells [][]byte) error) erro
 // that a separator in a name has shifted its cells.
 func (t *Table) CheckWidth(cells [][]byte) error {
 	for i := len(cells) - 1; i >= t.Width; i-- {
+		if len(cells[i]) > 0 && t.Sheets != nil {
+			return fmt.Errorf("column %d has a value, but the table has %d columns; give that column a header, or clear it", i+1, t.Width)
+		}
 		if len(cells[i]) > 0 {
 			return fmt.Errorf("found %d fields, but the table has %d; put quotes round a name that holds the separator", i+1, t.Width)
 		}
