@@ -58,6 +58,9 @@ and says what it leaves out.`,
 }
 
 func (a *app) convert(ctx context.Context, w io.Writer, path string, opt graphio.Options, format string, multi bool) error {
+	if err := checkReadable(w, format); err != nil {
+		return err
+	}
 	doc, net, err := graphio.ReadDocument(ctx, path, opt, multi)
 	if a.clock.book(reading); err != nil {
 		return err

@@ -90,6 +90,7 @@ func Main(args []string) int {
 		return status
 	case <-ctx.Done():
 	}
+	a.progress.stop()
 	select { // a read from a terminal or a pipe cannot be cancelled, so do not wait long
 	case status := <-done:
 		return status

@@ -105,6 +105,9 @@ func (a *app) produce(ctx context.Context, work func(context.Context) (result, e
 	}
 	defer a.clock.book(writing)
 	return a.writeTo(ctx, a.output.path, func(w io.Writer) error {
+		if err := checkReadable(w, format); err != nil {
+			return err
+		}
 		r, err := a.withPlot(ctx, work)
 		a.clock.book(computing)
 		a.progress.stop()
@@ -169,6 +172,14 @@ func (a *app) page(w io.Writer, r result) *table.Page {
 		page.Rows(r.rows)
 	}
 	return page
+}
+
+// checkReadable refuses to write a binary format to a terminal.
+func checkReadable(w io.Writer, format string) error {
+	if format == "parquet" && w == os.Stdout && isTerminal(os.Stdout) {
+		return fault.Optionf("Parquet is not text, so a terminal cannot show it; write to a file or a pipe")
+	}
+	return nil
 }
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }

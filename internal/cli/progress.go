@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"os"
 	"sync"
 	"time"
@@ -69,6 +70,7 @@ func (p *progress) stop() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.bars != nil {
+		fmt.Fprint(os.Stderr, "\r") // bars are cleared from the cursor on, which the echo of ^C moves
 		close(p.quit)
 		p.watchers.Wait()
 		p.bars.Wait()
