@@ -3,7 +3,8 @@
 // The work is done by the packages below this one: graphio reads a file into a
 // graph.Network, and structure, centrality, model, fit and explain turn that
 // into plain result structs. This package holds what all of them share: the
-// number of threads and the progress observer, which travel in the context.
+// number of threads and the progress observer, which travel in the context, and
+// the types [Estimate] and [Answer], in which results state their uncertainty.
 //
 // No result depends on the number of threads. No function prints, exits or
 // panics on data, and a long one returns ctx.Err() once its context ends.

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/centrality"
 	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/parallel"
@@ -62,10 +63,10 @@ type RaterPair struct {
 // An Agreement compares one measure with the mean rating. Its intervals are 95%
 // bootstrap intervals over users, with the network held fixed.
 type Agreement struct {
-	Measure  string   `json:"measure"`
-	Kendall  Estimate `json:"kendall"` // tau-b
-	Spearman Estimate `json:"spearman"`
-	Overlap  Estimate `json:"top_k_overlap"`
+	Measure  string           `json:"measure"`
+	Kendall  accrete.Estimate `json:"kendall"` // tau-b
+	Spearman accrete.Estimate `json:"spearman"`
+	Overlap  accrete.Estimate `json:"top_k_overlap"`
 }
 
 func (t *Truth) check() error {
@@ -205,8 +206,8 @@ type bootstrap struct {
 }
 
 // estimate returns a statistic from -1 to 1 with its percentile interval.
-func (b bootstrap) estimate(x, y []float64, statistic func(x, y []float64) float64) Estimate {
-	e := Estimate{statistic(x, y), unknown, unknown}
+func (b bootstrap) estimate(x, y []float64, statistic func(x, y []float64) float64) accrete.Estimate {
+	e := accrete.Estimate{Value: statistic(x, y), Low: unknown, High: unknown}
 	if len(x) < fewestResampled || math.IsNaN(e.Value) {
 		return e
 	}
@@ -231,7 +232,7 @@ func (b bootstrap) estimate(x, y []float64, statistic func(x, y []float64) float
 }
 
 // overlap resamples only the users near the top of either ranking, since no other can reach it.
-func (b bootstrap) overlap(x, y []float64, k int) Estimate {
+func (b bootstrap) overlap(x, y []float64, k int) accrete.Estimate {
 	cut := func(values []float64) float64 {
 		return slices.Sorted(slices.Values(values))[max(0, len(values)-3*k-fewestResampled)]
 	}

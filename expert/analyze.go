@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/centrality"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
@@ -175,34 +176,13 @@ func (r *Ranking) sort(a activity, by string) error {
 	return nil
 }
 
-// An Estimate is a value with its 95% interval. Each is NaN if undefined.
-type Estimate struct {
-	Value float64 `json:"value"`
-	Low   float64 `json:"low"`
-	High  float64 `json:"high"`
-}
-
 const twoSided5 = 1.96 // standard errors
 
-func (e Estimate) String() string {
-	if math.IsNaN(e.Low) {
-		return twoPlaces(e.Value)
-	}
-	return fmt.Sprintf("%s (%s to %s)", twoPlaces(e.Value), twoPlaces(e.Low), twoPlaces(e.High))
-}
-
-func twoPlaces(x float64) string {
-	if math.IsNaN(x) {
-		return "undefined"
-	}
-	return fmt.Sprintf("%.2f", math.Round(100*x)/100+0) // adding 0 takes the sign off -0
-}
-
 // correlation gives a correlation of n pairs its interval, by Fisher's transform.
-func correlation(r float64, n int) Estimate {
+func correlation(r float64, n int) accrete.Estimate {
 	if n <= 3 {
-		return Estimate{r, unknown, unknown}
+		return accrete.Estimate{Value: r, Low: unknown, High: unknown}
 	}
 	z, margin := math.Atanh(max(-1, min(r, 1))), twoSided5/math.Sqrt(float64(n-3))
-	return Estimate{r, math.Tanh(z - margin), math.Tanh(z + margin)}
+	return accrete.Estimate{Value: r, Low: math.Tanh(z - margin), High: math.Tanh(z + margin)}
 }

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/internal/words"
-	"github.com/accrete/accrete/tail"
 )
 
 // Findings returns the result as a few sentences that can be quoted: who leads,
@@ -110,14 +110,14 @@ func (r *Result) BestMeasure() []string {
 		if a.Kendall.High >= best.Kendall.Low {
 			rivals = append(rivals, a.Measure)
 		} else if a.Measure == r.Trust {
-			more = append(more, fmt.Sprintf("For these ratings prefer it to %s, which reaches %s.", r.Trust, twoPlaces(a.Kendall.Value)))
+			more = append(more, fmt.Sprintf("For these ratings prefer it to %s, which reaches %s.", r.Trust, words.TwoPlaces(a.Kendall.Value)))
 		}
 	}
 	if rivals != nil {
 		text += "; within the margin of error " + words.List(rivals, "or") + " may do as well"
 	}
 	if asking := r.Agreement[slices.Index(Measures(), Questions)].Kendall; asking.Low > 0 && asking.High >= best.Kendall.Low {
-		more = append(more, fmt.Sprintf("Merely counting questions reaches %s, so the ratings may reflect activity as much as expertise.", twoPlaces(asking.Value)))
+		more = append(more, fmt.Sprintf("Merely counting questions reaches %s, so the ratings may reflect activity as much as expertise.", words.TwoPlaces(asking.Value)))
 	}
 	return append([]string{text + "."}, more...)
 }
@@ -155,7 +155,7 @@ func (t *Rated) Sentences() []string {
 	}
 	if pairs > 0 {
 		sentences = append(sentences, fmt.Sprintf("Two raters agree with Kendall's tau %s and Spearman's rho %s, and give the same rating to %s of users%s.",
-			twoPlaces(kendall/pairs), twoPlaces(spearman/pairs), words.Percent(equal/pairs), map[bool]string{true: ", on average"}[pairs > 1]))
+			words.TwoPlaces(kendall/pairs), words.TwoPlaces(spearman/pairs), words.Percent(equal/pairs), map[bool]string{true: ", on average"}[pairs > 1]))
 	}
 	return sentences
 }
@@ -191,13 +191,13 @@ func (s Shape) Tails() string {
 func (s Spread) describe() string {
 	text := "reach " + words.Int(s.Max)
 	switch {
-	case s.Tail == nil || s.Tail.ScaleFree == tail.CannotTell:
+	case s.Tail == nil || s.Tail.ScaleFree == accrete.CannotTell:
 		return text + "; cannot tell whether they are scale-free."
-	case s.Tail.ScaleFree == tail.No:
+	case s.Tail.ScaleFree == accrete.No:
 		return text + ", and are not scale-free."
 	}
 	shape := s.Tail.Shape
-	return fmt.Sprintf("%s, and follow a power law with exponent %s.", text, Estimate{shape.Exponent, shape.ExponentInterval.Low, shape.ExponentInterval.High})
+	return fmt.Sprintf("%s, and follow a power law with exponent %s.", text, accrete.Estimate{Value: shape.Exponent, Low: shape.ExponentInterval.Low, High: shape.ExponentInterval.High})
 }
 
 // Mixing says whether those who help many are helped by those who help many.
@@ -216,7 +216,7 @@ func (s Shape) Mixing() string {
 	case math.Abs(gap)+twoSided5*c.SD < 2*slight:
 		finding = "Askers who help more people get much the same helpers as they would by chance"
 	}
-	return fmt.Sprintf("%s: the in-degrees of asker and helper have a correlation of %s, against %s by chance.", finding, twoPlaces(c.Observed), twoPlaces(c.Shuffled))
+	return fmt.Sprintf("%s: the in-degrees of asker and helper have a correlation of %s, against %s by chance.", finding, words.TwoPlaces(c.Observed), words.TwoPlaces(c.Shuffled))
 }
 
 // Waiting compares the wait for a first answer at the two ends of expertise. It is

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/numeric"
 	"github.com/accrete/accrete/internal/words"
@@ -39,7 +40,7 @@ type Evidence struct {
 	// A ladder of few rungs has few, which shows even in a forum too sparse for cycles.
 	Chained Contrast `json:"chained"`
 	// Matching correlates the standings, (a-q)/(a+q), of asker and answerer over all answers.
-	Matching Estimate `json:"matching"`
+	Matching accrete.Estimate `json:"matching"`
 	// Inequality is the squared coefficient of variation of users' rates of
 	// answering, net of chance. If everyone is as likely to answer it is 0, give or take InequalitySD.
 	Inequality   float64 `json:"inequality"`
@@ -86,7 +87,7 @@ func chained(links graph.Batch, a activity) Contrast {
 	return Contrast{both / n, p * q, math.Sqrt(p * (1 - p) * q * (1 - q) / max(1, n-1))}
 }
 
-func matching(links graph.Batch, a activity) Estimate {
+func matching(links graph.Batch, a activity) accrete.Estimate {
 	standing := make([]float64, len(a.answers))
 	for u := range standing {
 		answers, questions := float64(a.answers[u]), float64(a.questions[u])
@@ -94,7 +95,7 @@ func matching(links graph.Batch, a activity) Estimate {
 	}
 	askers, helpers := pick(standing, links.From), pick(standing, links.To)
 	if isConstant(askers) || isConstant(helpers) {
-		return Estimate{unknown, unknown, unknown}
+		return accrete.Estimate{Value: unknown, Low: unknown, High: unknown}
 	}
 	return correlation(stat.Correlation(askers, helpers, nil), len(askers))
 }

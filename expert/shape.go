@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/numeric"
 	"github.com/accrete/accrete/internal/radix"
@@ -68,10 +69,10 @@ type ProfileRow struct {
 
 // A WaitRow is how long a group of askers waited for a first answer from someone else.
 type WaitRow struct {
-	Askers    Group    `json:"asker_in_degree"`
-	Questions int      `json:"questions"`
-	Answered  int      `json:"answered"`
-	Median    Estimate `json:"median"` // among those answered
+	Askers    Group            `json:"asker_in_degree"`
+	Questions int              `json:"questions"`
+	Answered  int              `json:"answered"`
+	Median    accrete.Estimate `json:"median"` // among those answered
 }
 
 func shapeOf(ctx context.Context, f *Forum, a activity, g *graph.Graph, c *comparison, seed uint64) (s Shape, err error) {
@@ -220,8 +221,8 @@ func (f *Forum) waits(helped []uint32, groups grouping) (rows []WaitRow, unit st
 }
 
 // median takes its interval from the order statistics, of which under six give none.
-func median(values []float64) Estimate {
-	e, n := Estimate{unknown, unknown, unknown}, float64(len(values))
+func median(values []float64) accrete.Estimate {
+	e, n := accrete.Estimate{Value: unknown, Low: unknown, High: unknown}, float64(len(values))
 	if n == 0 {
 		return e
 	}

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/accrete/accrete/fit"
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/model"
 )
 
@@ -37,17 +37,17 @@ func Demo(ctx context.Context, opt Options) (*Explanation, error) {
 	}
 	e.Findings = slices.Insert(e.Findings, 0, "This citation network is simulated, with preference, fitness and ageing, so the truth is known.")
 
-	add := func(parameter string, truth float64, found *fit.Estimate) {
+	add := func(parameter string, truth float64, found *accrete.Estimate) {
 		if found == nil { // the mechanism was missed
-			found = &fit.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
+			found = &accrete.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
 		}
 		e.Truth = append(e.Truth, Recovered{parameter, truth, found.Value, found.Low, found.High})
 	}
 	k := e.Kernel
-	add("exponent of preference", truth.Gamma, &fit.Estimate{Value: k.Gamma, Low: k.GammaLow, High: k.GammaHigh})
-	add("offset", truth.Offset, &fit.Estimate{Value: k.Offset, Low: k.OffsetLow, High: k.OffsetHigh})
+	add("exponent of preference", truth.Gamma, &accrete.Estimate{Value: k.Gamma, Low: k.GammaLow, High: k.GammaHigh})
+	add("offset", truth.Offset, &accrete.Estimate{Value: k.Offset, Low: k.OffsetLow, High: k.OffsetHigh})
 	add("variance of fitness", 1.0/fitnessShape, k.FitnessVariance)
-	var halfLife *fit.Estimate
+	var halfLife *accrete.Estimate
 	if k.Ageing != nil {
 		halfLife = k.Ageing.HalfLife
 	}

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/fit"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/words"
-	"github.com/accrete/accrete/tail"
 )
 
 // fewestForLaw is the number of nodes below which nearly any law of degrees passes.
@@ -32,7 +32,7 @@ func (e *Explanation) degrees() Topic {
 	}
 	t.Details = append(t.Details, e.Tail.Findings()[1:]...)
 	t.Sure = "The verdict is yes only if the data also count against the look-alikes of a power law. Degrees are not independent, so every p-value is approximate."
-	if e.Tail.ScaleFree == tail.CannotTell {
+	if e.Tail.ScaleFree == accrete.CannotTell {
 		t.Sure = "Not sure: these degrees do not settle the question, and a straight line on a log-log plot would not either."
 	}
 	if law := e.law(); law != "" {
@@ -56,7 +56,7 @@ func (e *Explanation) law() string {
 	switch {
 	case words.Percent(f.Distance) == words.Percent(f.Tolerance):
 		outcome, gap = "is at the edge of what chance allows", ""
-	case f.Fits && e.Tail.ScaleFree == tail.Yes:
+	case f.Fits && e.Tail.ScaleFree == accrete.Yes:
 		outcome = "fits"
 	case f.Fits: // the distance is blind to the far tail
 		outcome = "fits the bulk of them"

@@ -3,6 +3,7 @@ package figure
 import (
 	"fmt"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/expert"
 	"github.com/accrete/accrete/internal/words"
 	"github.com/accrete/accrete/structure"
@@ -122,7 +123,7 @@ func Agreement(r *expert.Result) *Figure {
 	}
 	for i, a := range r.Agreement {
 		ch.Y.Names = append(ch.Y.Names, a.Measure)
-		for j, e := range []expert.Estimate{a.Kendall, a.Spearman, a.Overlap} {
+		for j, e := range []accrete.Estimate{a.Kendall, a.Spearman, a.Overlap} {
 			ch.Series[j].Points = append(ch.Series[j].Points, Point{e.Value, float64(i) + 0.24*float64(j-1), e.Low, e.High})
 		}
 	}

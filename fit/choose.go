@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/random"
 	"github.com/accrete/accrete/model"
@@ -16,7 +17,7 @@ import (
 
 // A SimulatedFit is a model fitted by simulation, with its check.
 type SimulatedFit struct {
-	Parameters map[string]Estimate `json:"parameters"` // with intervals that hold only if the model does
+	Parameters map[string]accrete.Estimate `json:"parameters"` // with intervals that hold only if the model does
 	Check
 	// Evidence is the log of the synthetic likelihood averaged over the parameters,
 	// less the highest among the models.
@@ -195,7 +196,7 @@ func (s *Simulator) settle(f *SimulatedFit, observed summary) {
 		f.Evidence -= 2
 	}
 	_, f.Gap = f.surface.likest(observed)
-	f.Model, f.Parameters = f.candidate.model(f.candidate.values(f.at)), map[string]Estimate{}
+	f.Model, f.Parameters = f.candidate.model(f.candidate.values(f.at)), map[string]accrete.Estimate{}
 	d := f.Model.Declare()
 	arguments := append([]string{d.Name, "-n", strconv.Itoa(s.nodes)}, d.Flags()...)
 	if s.directed && !d.Directed {
@@ -204,7 +205,7 @@ func (s *Simulator) settle(f *SimulatedFit, observed summary) {
 	f.Grow = strings.Join(arguments, " ")
 	for i, p := range f.candidate.parameters {
 		margin := z95 * errors[i]
-		f.Parameters[p.name] = Estimate{f.at[i], max(0, f.at[i]-margin), min(1, f.at[i]+margin)}.apply(p.value)
+		f.Parameters[p.name] = accrete.Estimate{Value: f.at[i], Low: max(0, f.at[i]-margin), High: min(1, f.at[i]+margin)}.Apply(p.value)
 	}
 }
 

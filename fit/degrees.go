@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/numeric"
 	"github.com/accrete/accrete/model"
@@ -28,17 +29,17 @@ type DegreeFit struct {
 	Form  string  `json:"form"`
 	Links float64 `json:"links"` // edges per node
 	// Every law is conditioned on a degree of From or more, and SetAside nodes have less.
-	From     int      `json:"from"`
-	SetAside int      `json:"set_aside"`
-	Offset   Estimate `json:"offset"`
-	Exponent Estimate `json:"exponent"` // infinite if the tail is geometric or lighter
+	From     int              `json:"from"`
+	SetAside int              `json:"set_aside"`
+	Offset   accrete.Estimate `json:"offset"`
+	Exponent accrete.Estimate `json:"exponent"` // infinite if the tail is geometric or lighter
 	// UniformShare is the share of links made at random if the network grew this
 	// way. It is nil unless the law fits, and below 0 if no such growth has so heavy a tail.
-	UniformShare *Estimate `json:"uniform_share,omitempty"`
-	Distance     float64   `json:"distance"`  // the largest gap between the observed and fitted cdf
-	Tolerance    float64   `json:"tolerance"` // the largest gap that chance explains: 1.36/√n, and at least 0.003
-	Fits         bool      `json:"fits"`
-	Law          model.Law `json:"-"`
+	UniformShare *accrete.Estimate `json:"uniform_share,omitempty"`
+	Distance     float64           `json:"distance"`  // the largest gap between the observed and fitted cdf
+	Tolerance    float64           `json:"tolerance"` // the largest gap that chance explains: 1.36/√n, and at least 0.003
+	Fits         bool              `json:"fits"`
+	Law          model.Law         `json:"-"`
 }
 
 // degrees is a network's degrees, in-degrees if it is directed, made ready for the laws.
@@ -181,18 +182,18 @@ func (d *degrees) fitGrowth(ctx context.Context, seed uint64) (*DegreeFit, *LawF
 	if d.directed {
 		f.Form = Directed
 	}
-	share = share.apply(func(u float64) float64 {
+	share = share.Apply(func(u float64) float64 {
 		if u > mostShare-1e-4 {
 			return 1
 		}
 		return u
 	})
-	f.Exponent = share.apply(func(u float64) float64 { return 1 + d.steepness(u) })
-	f.Offset = share.apply(func(u float64) float64 { return d.links * (d.steepness(u) - 1) })
+	f.Exponent = share.Apply(func(u float64) float64 { return 1 + d.steepness(u) })
+	f.Offset = share.Apply(func(u float64) float64 { return d.links * (d.steepness(u) - 1) })
 	if f.Fits {
 		f.UniformShare = &share
 	}
-	if law.Parameters = map[string]Estimate{"uniform_share": share}; d.directed {
+	if law.Parameters = map[string]accrete.Estimate{"uniform_share": share}; d.directed {
 		law.Parameters["offset"] = f.Offset
 	}
 	return f, law, nil
@@ -229,8 +230,8 @@ func (d *degrees) describe(f *DegreeFit) {
 	}
 	law, _ := atSteepness(best)
 	f.Form, f.Law = Descriptive, d.condition(law)
-	f.Exponent = logS.apply(unlessGeometric(func(law model.Waring) float64 { return 1 + law.S }))
-	f.Offset = logS.apply(unlessGeometric(func(law model.Waring) float64 { return law.A }))
+	f.Exponent = logS.Apply(unlessGeometric(func(law model.Waring) float64 { return 1 + law.S }))
+	f.Offset = logS.Apply(unlessGeometric(func(law model.Waring) float64 { return law.A }))
 	f.Distance = model.Distance(d.kept, f.Law)
 	f.Fits = f.Distance <= f.Tolerance
 }
@@ -239,7 +240,7 @@ func (d *degrees) describe(f *DegreeFit) {
 const halfChi2 = 1.9207
 
 // profileInterval returns the range around best, within [lo, hi], where a log-likelihood stays above floor.
-func profileInterval(profile func(float64) float64, best, floor, lo, hi, tolerance float64) Estimate {
+func profileInterval(profile func(float64) float64, best, floor, lo, hi, tolerance float64) accrete.Estimate {
 	margin := func(x float64) float64 { return profile(x) - floor }
-	return Estimate{best, numeric.Crossing(margin, best, lo, tolerance), numeric.Crossing(margin, best, hi, tolerance)}
+	return accrete.Estimate{Value: best, Low: numeric.Crossing(margin, best, lo, tolerance), High: numeric.Crossing(margin, best, hi, tolerance)}
 }

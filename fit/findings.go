@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/internal/words"
 )
 
@@ -205,6 +206,6 @@ func (s *SnapshotFit) setAside() []string {
 
 func fixed2(x float64) string { return fmt.Sprintf("%.2f", x) }
 
-func interval(e Estimate, show func(float64) string) string {
+func interval(e accrete.Estimate, show func(float64) string) string {
 	return fmt.Sprintf("%s (95%% interval %s to %s)", show(e.Value), show(e.Low), show(e.High))
 }

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/parallel"
 	"github.com/accrete/accrete/internal/random"
@@ -18,8 +19,8 @@ import (
 // links to strangers and to friends from the degrees, and the chance that a
 // meeting makes a link from the triangles. Its other predictions then test it.
 type FriendsFit struct {
-	Links float64  `json:"links"` // m, per node
-	Ratio Estimate `json:"ratio"` // r: links to strangers for each link to a friend
+	Links float64          `json:"links"` // m, per node
+	Ratio accrete.Estimate `json:"ratio"` // r: links to strangers for each link to a friend
 
 	// The parameters of [model.Friends].
 	Strangers int     `json:"strangers"`
@@ -97,7 +98,7 @@ func (f *frame) fitFriends(ctx context.Context, g *graph.Graph, degrees *DegreeF
 		return nil, nil
 	}
 	fit := &FriendsFit{
-		Links: links, Ratio: degrees.Exponent.apply(func(exponent float64) float64 { return 1/friendShare(exponent) - 1 }),
+		Links: links, Ratio: degrees.Exponent.Apply(func(exponent float64) float64 { return 1/friendShare(exponent) - 1 }),
 		Strangers: m.Strangers, Friends: m.Friends, PStranger: m.PStranger, PFriend: m.PFriend,
 		Runs: max(5, min(39, 2_000_000/f.edges)), // the range of 39 holds a further run 95 times in 100
 	}

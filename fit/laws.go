@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/numeric"
 	"github.com/accrete/accrete/internal/parallel"
@@ -17,7 +18,7 @@ import (
 
 // A LawFit is a model's exact law of degrees, fitted by maximum likelihood.
 type LawFit struct {
-	Parameters map[string]Estimate `json:"parameters"`
+	Parameters map[string]accrete.Estimate `json:"parameters"`
 	// LogLikelihood is -∞ if the law gives some node's degree no chance.
 	LogLikelihood float64 `json:"log_likelihood"`
 	// Deficit is how far its AIC lies above the best law's. Under about 4 is no difference.
@@ -141,7 +142,7 @@ func (d *degrees) fitLaws(ctx context.Context, linear *LawFit, seed uint64) ([]*
 		}
 		if law.name == "extra-edges" {
 			c := float64(d.floor)
-			law.free, law.Parameters = 1, map[string]Estimate{"links": {c, c, c}, "extra": {d.links - c, d.links - c, d.links - c}}
+			law.free, law.Parameters = 1, map[string]accrete.Estimate{"links": exactly(c), "extra": exactly(d.links - c)}
 		}
 		laws = append(laws, law)
 	}
@@ -159,7 +160,7 @@ func (d *degrees) fitLaws(ctx context.Context, linear *LawFit, seed uint64) ([]*
 }
 
 // fitFamily returns the best law of a family, and its parameter.
-func (d *degrees) fitFamily(ctx context.Context, familyOf func(*degrees) family, seed uint64) (*LawFit, Estimate, error) {
+func (d *degrees) fitFamily(ctx context.Context, familyOf func(*degrees) family, seed uint64) (*LawFit, accrete.Estimate, error) {
 	f := familyOf(d)
 	profile := func(x float64) float64 { return d.logLikelihood(f.law(x)) }
 	var best, peak float64
@@ -168,18 +169,18 @@ func (d *degrees) fitFamily(ctx context.Context, familyOf func(*degrees) family,
 	} else {
 		best, peak = numeric.Maximize(profile, f.lo, f.hi, 1e-5)
 	}
-	law := &LawFit{name: f.name, Law: d.condition(f.law(best)), LogLikelihood: peak, Parameters: map[string]Estimate{}}
+	law := &LawFit{name: f.name, Law: d.condition(f.law(best)), LogLikelihood: peak, Parameters: map[string]accrete.Estimate{}}
 	law.Distance = model.Distance(d.kept, law.Law)
 	law.Fits = law.Distance <= d.tolerance()
 	for _, row := range d.rows {
 		if !(law.Law.PMF(row.K) > leastMass) {
 			law.LogLikelihood, law.Fits = math.Inf(-1), false
 			law.Notes = map[string]string{"log_likelihood": "the law gives no chance to a degree of " + words.Int(row.K)}
-			return law, Estimate{best, best, best}, ctx.Err()
+			return law, exactly(best), ctx.Err()
 		}
 	}
 	if f.parameter == "" {
-		return law, Estimate{}, ctx.Err()
+		return law, accrete.Estimate{}, ctx.Err()
 	}
 	scale, err := 1.0, ctx.Err()
 	if law.Fits && f.regrow != nil {
@@ -231,3 +232,5 @@ func (d *degrees) calibrate(ctx context.Context, familyOf func(*degrees) family,
 	})
 	return stat.Mean(statistics, nil), err
 }
+
+func exactly(x float64) accrete.Estimate { return accrete.Estimate{Value: x, Low: x, High: x} }

@@ -114,7 +114,7 @@ func (m meanField) regression(h structure.Histogram) (share, r2 float64) {
 }
 
 func (d *degrees) uniformShare(f *DegreeFit) *UniformShare {
-	share := f.Exponent.apply(func(exponent float64) float64 { return shareOf(exponent-1, d.directed) })
+	share := f.Exponent.Apply(func(exponent float64) float64 { return shareOf(exponent-1, d.directed) })
 	u := &UniformShare{
 		Form: Undirected, Likelihood: max(0, share.Value), LikelihoodLow: max(0, share.Low), LikelihoodHigh: max(0, share.High),
 		Notes: map[string]string{},

@@ -1,3 +1,6 @@
+// Package fit says which growth rules could have made a network, from one
+// snapshot of it. [Snapshot] gives the whole answer, and [Degrees] the part that
+// needs only the degrees. With dates, package history can say more.
 package fit
 
 import (

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/explain"
 	"github.com/accrete/accrete/figure"
 	"github.com/accrete/accrete/graph"
@@ -79,7 +80,9 @@ func growthFigure(e *explain.Explanation) *figure.Figure {
 	return figure.Join(figure.Mechanisms(e.Mechanisms), figure.Kernel(e.Kernel))
 }
 
-func hasFitness(e *explain.Explanation) bool { return e.Fitness != nil && e.Fitness.Verdict == "yes" }
+func hasFitness(e *explain.Explanation) bool {
+	return e.Fitness != nil && e.Fitness.Verdict == accrete.Yes
+}
 
 func fitnessFigure(e *explain.Explanation) *figure.Figure {
 	if !hasFitness(e) {

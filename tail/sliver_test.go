@@ -3,6 +3,7 @@ package tail_test
 import (
 	"testing"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/graphio"
 	"github.com/accrete/accrete/internal/testenv"
@@ -20,7 +21,7 @@ func TestAFewHubsDoNotMakeANetworkScaleFree(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if r.ScaleFree == tail.Yes {
+	if r.ScaleFree == accrete.Yes {
 		t.Error(r.Verdict)
 	}
 }

@@ -3,6 +3,8 @@ package tail
 import (
 	"cmp"
 	"math"
+
+	"github.com/accrete/accrete"
 )
 
 // A Survey sums up the results for many samples.
@@ -87,7 +89,7 @@ func Summarize(entries []Entry) *Survey {
 func (e Entry) row() Row {
 	nan, r := math.NaN(), e.Result
 	if r == nil {
-		return Row{File: e.File, Network: e.Network, ScaleFree: string(CannotTell), N: nan, Alpha: nan, Xmin: nan, NTail: nan, P: nan, Verdict: e.Problem}
+		return Row{File: e.File, Network: e.Network, ScaleFree: string(accrete.CannotTell), N: nan, Alpha: nan, Xmin: nan, NTail: nan, P: nan, Verdict: e.Problem}
 	}
 	return Row{
 		File: e.File, Network: e.Network, ScaleFree: string(r.ScaleFree), N: float64(r.N),

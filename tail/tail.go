@@ -14,6 +14,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/words"
@@ -88,8 +89,8 @@ type Intervals struct {
 
 // A Result is the evidence on one sample. Parts that were not asked for are empty.
 type Result struct {
-	ScaleFree Answer `json:"scale_free,omitempty"`
-	Verdict   string `json:"verdict,omitempty"`
+	ScaleFree accrete.Answer `json:"scale_free,omitempty"`
+	Verdict   string         `json:"verdict,omitempty"`
 
 	Of       string  `json:"of"` // what the values are, such as "in-degree"
 	N        int     `json:"n"`  // the values above 0

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/parallel"
 	"github.com/accrete/accrete/internal/random"
@@ -171,12 +172,12 @@ func TestVerdictOnKnownTruth(t *testing.T) {
 	for _, c := range []struct {
 		model model.Model
 		nodes int
-		want  Answer
+		want  accrete.Answer
 	}{
-		{&model.BarabasiAlbert{Links: 3}, 20000, Yes},
-		{&model.Price{Links: 3, Offset: 1.5}, 10000, Yes},
-		{&model.Uniform{Links: 3}, 10000, No},
-		{&model.BarabasiAlbert{Links: 2}, 34, CannotTell},
+		{&model.BarabasiAlbert{Links: 3}, 20000, accrete.Yes},
+		{&model.Price{Links: 3, Offset: 1.5}, 10000, accrete.Yes},
+		{&model.Uniform{Links: 3}, 10000, accrete.No},
+		{&model.BarabasiAlbert{Links: 2}, 34, accrete.CannotTell},
 	} {
 		net, err := model.Grow(t.Context(), c.model, model.Options{Nodes: c.nodes, Seed: 1})
 		if err != nil {
@@ -190,12 +191,12 @@ func TestVerdictOnKnownTruth(t *testing.T) {
 	for i := range lognormal {
 		lognormal[i] = math.Round(math.Exp(1 + 1.5*normal.NormFloat64()))
 	}
-	if r := mustAnalyze(t, sampleOf(t, lognormal), verdict); r.ScaleFree == Yes {
+	if r := mustAnalyze(t, sampleOf(t, lognormal), verdict); r.ScaleFree == accrete.Yes {
 		t.Errorf("lognormal values: %s", r.Verdict)
 	}
 	r := mustAnalyze(t, sampleOf(t, pareto(1, 10000, 2.5, false)), verdict)
 	near(t, "the exponent", r.Shape.Exponent, 2.5, 0.15)
-	if want := (Divergence{Mean: No, Variance: Yes}); *r.Diverges != want {
+	if want := (Divergence{Mean: accrete.No, Variance: accrete.Yes}); *r.Diverges != want {
 		t.Errorf("with exponent 2.5, got %+v: %s", r.Diverges, r.Verdict)
 	}
 }
@@ -216,7 +217,7 @@ func TestAwkwardSamples(t *testing.T) {
 			t.Fatal(err)
 		}
 		r := mustAnalyze(t, s, Options{Bootstrap: 40})
-		if !(r.Alpha > 1 && r.Alpha <= maxAlpha) || r.ScaleFree == Yes || strings.Contains(r.Verdict, "NaN") {
+		if !(r.Alpha > 1 && r.Alpha <= maxAlpha) || r.ScaleFree == accrete.Yes || strings.Contains(r.Verdict, "NaN") {
 			t.Errorf("%v: alpha %v, %s", c, r.Alpha, r.Verdict)
 		}
 	}

@@ -5,23 +5,14 @@ import (
 	"math"
 	"slices"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/internal/words"
-)
-
-// An Answer is the reply to a question that the data may leave open.
-type Answer string
-
-// The answers.
-const (
-	Yes        Answer = "yes"
-	No         Answer = "no"
-	CannotTell Answer = "cannot_tell"
 )
 
 // Divergence says whether the mean and variance would grow without bound with the sample.
 type Divergence struct {
-	Mean     Answer `json:"mean"`
-	Variance Answer `json:"variance"`
+	Mean     accrete.Answer `json:"mean"`
+	Variance accrete.Answer `json:"variance"`
 }
 
 const (
@@ -41,23 +32,23 @@ const (
 func (r *Result) judge() {
 	var reason string
 	r.ScaleFree, reason = r.weigh()
-	opening := map[Answer]string{Yes: "Scale-free", No: "Not scale-free", CannotTell: "Cannot tell whether it is scale-free"}[r.ScaleFree]
+	opening := map[accrete.Answer]string{accrete.Yes: "Scale-free", accrete.No: "Not scale-free", accrete.CannotTell: "Cannot tell whether it is scale-free"}[r.ScaleFree]
 	r.Verdict = fmt.Sprintf("%s: %s; %s.", opening, reason, r.plainFit())
 	r.Diverges = &Divergence{Mean: r.diverges(1), Variance: r.diverges(2)}
 }
 
-func (r *Result) weigh() (answer Answer, reason string) {
+func (r *Result) weigh() (answer accrete.Answer, reason string) {
 	s, values := r.Shape, r.Of+"s"
 	switch {
 	case r.N < fewestShape:
-		return CannotTell, fmt.Sprintf("%s are too few to tell a power law from its look-alikes", words.Count(r.N, "positive "+r.Of))
+		return accrete.CannotTell, fmt.Sprintf("%s are too few to tell a power law from its look-alikes", words.Count(r.N, "positive "+r.Of))
 	case r.lacksHubs():
-		return No, fmt.Sprintf("the largest %s is only %s against a median of %s, where a power law would give some far larger",
+		return accrete.No, fmt.Sprintf("the largest %s is only %s against a median of %s, where a power law would give some far larger",
 			r.Of, words.Number(r.Max, 3), words.Number(r.Sample.quantile(0.5), 3))
 	case s == nil:
-		return CannotTell, fmt.Sprintf("there are too few distinct %s to tell a power law from its look-alikes", values)
+		return accrete.CannotTell, fmt.Sprintf("there are too few distinct %s to tell a power law from its look-alikes", values)
 	case !s.Fits:
-		return CannotTell, fmt.Sprintf("no smooth curve, power law or other, describes the %s over any range", values)
+		return accrete.CannotTell, fmt.Sprintf("no smooth curve, power law or other, describes the %s over any range", values)
 	}
 	covered := fmt.Sprintf("the %s from %s up (%s of all)", values, words.Number(s.From, 3), percent(s.Share))
 	if s.Share == 1 {
@@ -67,23 +58,23 @@ func (r *Result) weigh() (answer Answer, reason string) {
 	exponent := fmt.Sprintf("exponent %.2f (95%% interval %.2f to %.2f)", s.Exponent, s.ExponentInterval.Low, s.ExponentInterval.High)
 	switch {
 	case s.ExponentInterval.Low > steepestScaleFree:
-		return No, fmt.Sprintf("%s thin out exponentially, or faster than any power law with an exponent under %d", covered, steepestScaleFree)
+		return accrete.No, fmt.Sprintf("%s thin out exponentially, or faster than any power law with an exponent under %d", covered, steepestScaleFree)
 	case s.pastSlight > oneSided1 && r.Max >= 10*r.Xmin && r.cutoffP() >= level:
-		return CannotTell, fmt.Sprintf("%s bend away from a power law (%s), but the largest may still follow one", covered, bend)
+		return accrete.CannotTell, fmt.Sprintf("%s bend away from a power law (%s), but the largest may still follow one", covered, bend)
 	case s.pastSlight > oneSided1:
-		return No, fmt.Sprintf("%s fall ever more steeply on log-log axes (%s)", covered, bend)
+		return accrete.No, fmt.Sprintf("%s fall ever more steeply on log-log axes (%s)", covered, bend)
 	case math.IsInf(s.ExponentInterval.High, 1):
-		return CannotTell, fmt.Sprintf("%s suit both an exponential tail and a power law with an exponent above %.1f", covered, s.ExponentInterval.Low)
+		return accrete.CannotTell, fmt.Sprintf("%s suit both an exponential tail and a power law with an exponent above %.1f", covered, s.ExponentInterval.Low)
 	case s.OverLognormal < -lognormalLead:
-		return CannotTell, fmt.Sprintf("a lognormal describes %s better than a power law does, but the tail does not clearly bend (%s)", covered, bend)
+		return accrete.CannotTell, fmt.Sprintf("a lognormal describes %s better than a power law does, but the tail does not clearly bend (%s)", covered, bend)
 	case s.pastSlight > oneSided5:
-		return CannotTell, fmt.Sprintf("%s are near a power law with %s, but show signs of a cutoff (%s)", covered, exponent, bend)
+		return accrete.CannotTell, fmt.Sprintf("%s are near a power law with %s, but show signs of a cutoff (%s)", covered, exponent, bend)
 	case s.Share < sliverShare && s.N < sliverSize:
-		return CannotTell, fmt.Sprintf("only %s suit a power law, with %s, and a few outliers could make so few look like one", covered, exponent)
+		return accrete.CannotTell, fmt.Sprintf("only %s suit a power law, with %s, and a few outliers could make so few look like one", covered, exponent)
 	case s.pastLookAlike < -oneSided5 && s.ExponentInterval.High < steepestScaleFree:
-		return Yes, fmt.Sprintf("%s follow a power law with an offset and %s, and bend too little for its look-alikes", covered, exponent)
+		return accrete.Yes, fmt.Sprintf("%s follow a power law with an offset and %s, and bend too little for its look-alikes", covered, exponent)
 	}
-	return CannotTell, fmt.Sprintf("%s suit a power law with %s, but also a tail that bends away from one", covered, exponent)
+	return accrete.CannotTell, fmt.Sprintf("%s suit a power law with %s, but also a tail that bends away from one", covered, exponent)
 }
 
 // lacksHubs reports whether even the steepest scale-free tail, starting at the
@@ -125,14 +116,14 @@ func percent(share float64) string {
 }
 
 // diverges answers for the moment of the given order, which is infinite if the exponent is at most order+1.
-func (r *Result) diverges(order float64) Answer {
+func (r *Result) diverges(order float64) accrete.Answer {
 	switch s := r.Shape; {
-	case r.ScaleFree == No, s != nil && s.Fits && s.ExponentInterval.Low > order+1:
-		return No
-	case r.ScaleFree == Yes && s.ExponentInterval.High <= order+1:
-		return Yes
+	case r.ScaleFree == accrete.No, s != nil && s.Fits && s.ExponentInterval.Low > order+1:
+		return accrete.No
+	case r.ScaleFree == accrete.Yes && s.ExponentInterval.High <= order+1:
+		return accrete.Yes
 	}
-	return CannotTell
+	return accrete.CannotTell
 }
 
 // Findings returns the result as sentences that can be quoted: the verdict, and
@@ -141,11 +132,11 @@ func (r *Result) Findings() []string {
 	switch {
 	case r.Verdict == "":
 		return nil
-	case r.ScaleFree != Yes:
+	case r.ScaleFree != accrete.Yes:
 		return []string{r.Verdict}
-	case r.Diverges.Mean == Yes:
+	case r.Diverges.Mean == accrete.Yes:
 		return []string{r.Verdict, fmt.Sprintf("With an exponent under 2 both mean and variance diverge: the average %s depends on the few largest, and grows with the sample.", r.Of)}
-	case r.Diverges.Variance == Yes:
+	case r.Diverges.Variance == accrete.Yes:
 		return []string{r.Verdict, fmt.Sprintf("With an exponent under 3 the variance diverges: the standard deviation of the %ss depends on the few largest, and grows with the sample.", r.Of)}
 	}
 	return []string{r.Verdict}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/fit"
 	"github.com/accrete/accrete/internal/choice"
 	"github.com/accrete/accrete/internal/spell"
@@ -66,14 +67,14 @@ type Parameters struct {
 	// that were no walk. On a history too large to trace whole they describe all.
 	WalksApart bool `json:"walks_apart"`
 
-	Gamma           *fit.Estimate `json:"gamma,omitempty"`
-	Offset          *fit.Estimate `json:"offset,omitempty"`
-	FitnessVariance *fit.Estimate `json:"fitness_variance,omitempty"`
-	Ageing          *Ageing       `json:"ageing,omitempty"`
+	Gamma           *accrete.Estimate `json:"gamma,omitempty"`
+	Offset          *accrete.Estimate `json:"offset,omitempty"`
+	FitnessVariance *accrete.Estimate `json:"fitness_variance,omitempty"`
+	Ageing          *Ageing           `json:"ageing,omitempty"`
 
 	// The shares of the links for which that walk had somewhere to go.
-	Closure *fit.Estimate `json:"closure,omitempty"`
-	Copy    *fit.Estimate `json:"copy,omitempty"`
+	Closure *accrete.Estimate `json:"closure,omitempty"`
+	Copy    *accrete.Estimate `json:"copy,omitempty"`
 }
 
 // Mechanisms compares the mechanisms link by link. Each set is fitted to the first
@@ -158,12 +159,12 @@ func (a *Analysis) parameters(ctx context.Context, f *Fit, c *contest, winner me
 	if p.FitnessVariance, p.Ageing, err = a.factors(ctx, coarse); err != nil {
 		return err
 	}
-	share := func(mechanism mechanisms) *fit.Estimate {
+	share := func(mechanism mechanisms) *accrete.Estimate {
 		if !winner.has(mechanism) {
 			return nil
 		}
 		value, margin := e.Walks[walkOf[mechanism]], z95*e.shareErrors[walkOf[mechanism]]
-		return &fit.Estimate{Value: value, Low: max(0, value-margin), High: min(1, value+margin)}
+		return &accrete.Estimate{Value: value, Low: max(0, value-margin), High: min(1, value+margin)}
 	}
 	p.Closure, p.Copy = share(friends), share(copying)
 	f.Parameters, f.Nearest, f.Twin = p, nearest(winner, p, f.tl.Directed), newTwin(f.tl, a.net.History.Clock(), m, e.Shares)
@@ -173,7 +174,7 @@ func (a *Analysis) parameters(ctx context.Context, f *Fit, c *contest, winner me
 // nearest names the simplest model that has the winner's mechanisms.
 func nearest(winner mechanisms, p *Parameters, directed bool) string {
 	const slack = 0.05
-	about := func(e *fit.Estimate, x, slack float64) bool { return e.Low-slack <= x && x <= e.High+slack }
+	about := func(e *accrete.Estimate, x, slack float64) bool { return e.Low-slack <= x && x <= e.High+slack }
 	linear := winner.has(degree) && about(p.Gamma, 1, slack)
 	switch {
 	case winner == 0:
@@ -246,7 +247,7 @@ func (f *Fit) Findings() []string {
 
 func (p *Parameters) findings() (findings []string) {
 	var walks []string
-	describe := func(e *fit.Estimate, what string) {
+	describe := func(e *accrete.Estimate, what string) {
 		if e != nil {
 			walks = append(walks, fmt.Sprintf("%s of links (95%% interval %s to %s) %s", words.Percent(e.Value), words.Percent(e.Low), words.Percent(e.High), what))
 		}

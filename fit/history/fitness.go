@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/accrete/accrete/fit"
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/radix"
 	"github.com/accrete/accrete/internal/spell"
@@ -18,9 +18,9 @@ import (
 // of 1 is average. Intervals are 95%.
 type Fitness struct {
 	Method string `json:"method"` // "joint" or "slope"
-	// Verdict is whether nodes differ in fitness: "yes", "no" or "cannot_tell".
-	Verdict  string        `json:"verdict"`
-	Variance *fit.Estimate `json:"variance,omitempty"`
+	// Verdict is whether nodes differ in fitness.
+	Verdict  accrete.Answer    `json:"verdict"`
+	Variance *accrete.Estimate `json:"variance,omitempty"`
 
 	// The model that fitness is measured against.
 	Model  string  `json:"model"`
@@ -52,13 +52,6 @@ type NodeFitness struct {
 // evidence is a node's scored links, and those it would expect at fitness 1.
 type evidence struct{ observed, expected float64 }
 
-// The verdicts.
-const (
-	yes        = "yes"
-	no         = "no"
-	cannotTell = "cannot_tell"
-)
-
 // slightVariance is the most that can be called no difference in fitness: a standard deviation of 0.3.
 const slightVariance = 0.09
 
@@ -80,7 +73,7 @@ func (f *Fitness) Remarks() (remarks []string) {
 // if the data show it. The distribution of fitness is fitted too, as a gamma law
 // or a mixture of three, and a node's value is its posterior mean. The cost is linear in links.
 func (a *Analysis) Fitness(ctx context.Context) (*Fitness, error) {
-	f := &Fitness{Method: "joint", Verdict: cannotTell, Gamma: math.NaN(), Offset: math.NaN(), Basis: new(a.basis()), graph: a.net.Graph}
+	f := &Fitness{Method: "joint", Verdict: accrete.CannotTell, Gamma: math.NaN(), Offset: math.NaN(), Basis: new(a.basis()), graph: a.net.Graph}
 	f.Nodes = make([]NodeFitness, a.tl.Nodes())
 	for v, id := range a.tl.IDs {
 		f.Nodes[v] = NodeFitness{Node: id, Fitness: math.NaN(), Low: math.NaN(), High: math.NaN()}
@@ -118,12 +111,12 @@ func (a *Analysis) Fitness(ctx context.Context) (*Fitness, error) {
 	f.setPosteriors(spell.NewPrior(m.Fitnesses))
 	switch {
 	case best.Fitness:
-		f.Verdict, f.Windows = yes, compare(a.cohorts(f.Nodes))
+		f.Verdict, f.Windows = accrete.Yes, compare(a.cohorts(f.Nodes))
 		if err := f.fitFamilies(ctx); err != nil {
 			return nil, err
 		}
 	case f.Variance.High < slightVariance:
-		f.Verdict = no
+		f.Verdict = accrete.No
 	}
 	if !best.Fitness { // the profile of a variance that may be 0 has no lower end
 		f.Variance.Low = 0
@@ -181,9 +174,9 @@ func (f *Fitness) Findings() []string {
 	switch {
 	case f.Variance == nil:
 		return []string{"Cannot tell whether nodes differ in fitness: " + f.Basis.tooFew() + "."}
-	case f.Verdict == no:
+	case f.Verdict == accrete.No:
 		findings = []string{fmt.Sprintf("There is no sign that nodes differ in fitness, the appeal that degree and age leave unexplained: its standard deviation is at most %.2f of its mean.", math.Sqrt(f.Variance.High))}
-	case f.Verdict == cannotTell:
+	case f.Verdict == accrete.CannotTell:
 		findings = []string{"Cannot tell whether nodes differ in fitness, the appeal that degree and age leave unexplained: the evidence is too weak to show it or to rule it out."}
 	default:
 		findings = []string{fmt.Sprintf("Nodes differ in fitness, the appeal that degree and age leave unexplained: its standard deviation is %.2f times its mean (95%% interval %.2f to %.2f), and %s.",

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/accrete/accrete/fit"
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/numeric"
 	"github.com/accrete/accrete/internal/tabular"
@@ -19,9 +19,9 @@ import (
 
 // A Comparison asks whether fitness has one distribution in all groups of nodes.
 type Comparison struct {
-	Differ string  `json:"differ"` // "yes" if P is below 0.01, "no", or "cannot_tell"
-	P      float64 `json:"p"`      // of the likelihood ratio, against a mean and a variance for each group
-	Groups []Group `json:"groups"`
+	Differ accrete.Answer `json:"differ"` // yes if P is below 0.01
+	P      float64        `json:"p"`      // of the likelihood ratio, against a mean and a variance for each group
+	Groups []Group        `json:"groups"`
 
 	Remarks []string `json:"remarks,omitempty"`
 }
@@ -29,11 +29,11 @@ type Comparison struct {
 // A Group is the distribution of fitness among some nodes, with 95% intervals.
 // They are NaN if its nodes could expect too few links.
 type Group struct {
-	Group    string       `json:"group"`
-	Nodes    int          `json:"nodes"`
-	Links    int          `json:"links"`
-	Mean     fit.Estimate `json:"mean"`
-	Variance fit.Estimate `json:"variance"` // over the square of the mean
+	Group    string           `json:"group"`
+	Nodes    int              `json:"nodes"`
+	Links    int              `json:"links"`
+	Mean     accrete.Estimate `json:"mean"`
+	Variance accrete.Estimate `json:"variance"` // over the square of the mean
 }
 
 type group struct {
@@ -86,7 +86,7 @@ func groupRemarks(groups []group, nodes int) (remarks []string) {
 
 func compare(groups []group) *Comparison {
 	const fewestExpected, significant = 10, 0.01
-	c, unknown := &Comparison{Differ: cannotTell, P: math.NaN()}, fit.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
+	c, unknown := &Comparison{Differ: accrete.CannotTell, P: math.NaN()}, accrete.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
 	var (
 		all           negativeBinomial
 		apart, tested float64
@@ -106,9 +106,9 @@ func compare(groups []group) *Comparison {
 	}
 	if tested > 1 {
 		_, _, together := all.peak()
-		c.Differ, c.P = no, distuv.ChiSquared{K: 2 * (tested - 1)}.Survival(max(0, 2*(apart-together)))
+		c.Differ, c.P = accrete.No, distuv.ChiSquared{K: 2 * (tested - 1)}.Survival(max(0, 2*(apart-together)))
 		if c.P < significant {
-			c.Differ = yes
+			c.Differ = accrete.Yes
 		}
 	}
 	return c
@@ -154,11 +154,11 @@ func (cells negativeBinomial) peak() (logMean, logVariance, logLikelihood float6
 }
 
 // estimate takes the mean's interval at the best variance, since the two are orthogonal.
-func (cells negativeBinomial) estimate() (mean, variance fit.Estimate, peak float64) {
+func (cells negativeBinomial) estimate() (mean, variance accrete.Estimate, peak float64) {
 	logMean, logVariance, peak := cells.peak()
-	interval := func(f func(float64) float64, best, least, most float64) fit.Estimate {
+	interval := func(f func(float64) float64, best, least, most float64) accrete.Estimate {
 		margin := func(x float64) float64 { return f(x) - peak + z95*z95/2 }
-		return fit.Estimate{Value: math.Exp(best), Low: math.Exp(numeric.Crossing(margin, best, least, precision)), High: math.Exp(numeric.Crossing(margin, best, most, precision))}
+		return accrete.Estimate{Value: math.Exp(best), Low: math.Exp(numeric.Crossing(margin, best, least, precision)), High: math.Exp(numeric.Crossing(margin, best, most, precision))}
 	}
 	_, byMean := cells.bestMean(logVariance)
 	return interval(byMean, logMean, -mostLogMean, mostLogMean), interval(cells.profile, logVariance, leastLogVariance, mostLogVariance), peak
@@ -180,9 +180,9 @@ func pValue(p float64) string {
 
 func (c *Comparison) steadiness() string {
 	switch c.Differ {
-	case cannotTell:
+	case accrete.CannotTell:
 		return "Cannot tell whether the distribution of fitness holds steady over time."
-	case no:
+	case accrete.No:
 		return fmt.Sprintf("The distribution of fitness holds steady across %d windows of arrival (%s).", len(c.Groups), pValue(c.P))
 	}
 	low, high := c.extremes(func(g Group) float64 { return g.Mean.Value })
@@ -198,9 +198,9 @@ func (c *Comparison) steadiness() string {
 
 func (c *Comparison) groupFinding() string {
 	switch c.Differ {
-	case cannotTell:
+	case accrete.CannotTell:
 		return "Cannot tell whether the groups differ in fitness: fewer than two of them have enough links."
-	case no:
+	case accrete.No:
 		return fmt.Sprintf("There is no sign that the groups differ in fitness (%s).", pValue(c.P))
 	}
 	low, high := c.extremes(func(g Group) float64 { return g.Mean.Value })

@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/graphio"
 	"github.com/accrete/accrete/internal/parallel"
@@ -212,7 +213,7 @@ func TestFitnessFollowsTheTruth(t *testing.T) {
 	if r := correlation(f, truth); r < 0.85 || math.Abs(held-0.95) > 0.025 || f.Variance.Low > 0.25 || f.Variance.High < 0.25 {
 		t.Errorf("correlation %v, coverage %v, variance %+v; want 0.85 or more, 0.95 and 0.25", r, held, f.Variance)
 	}
-	if f.Verdict != yes || f.Family != "gamma" || f.Windows.Differ != no {
+	if f.Verdict != accrete.Yes || f.Family != "gamma" || f.Windows.Differ != accrete.No {
 		t.Errorf("got %s, %+v and %+v; want a steady gamma distribution", f.Verdict, f.Families, f.Windows)
 	}
 	if r := correlation(must(a.Slopes(t.Context(), SlopeOptions{Offset: new(5.0)})), truth); r < 0.75 {
@@ -223,13 +224,13 @@ func TestFitnessFollowsTheTruth(t *testing.T) {
 	if err := f.Compare(groups); err != nil {
 		t.Fatal(err)
 	}
-	if g := f.Groups.Groups; f.Groups.Differ != yes || math.Abs(g[0].Mean.Value-1.451) > 0.07 || math.Abs(g[1].Mean.Value-0.655) > 0.04 {
+	if g := f.Groups.Groups; f.Groups.Differ != accrete.Yes || math.Abs(g[0].Mean.Value-1.451) > 0.07 || math.Abs(g[1].Mean.Value-0.655) > 0.04 {
 		t.Errorf("groups are %+v", f.Groups)
 	}
 	for u := range groups {
 		groups[u] = fmt.Sprint(u % 3)
 	}
-	if err := f.Compare(groups); err != nil || f.Groups.Differ != no {
+	if err := f.Compare(groups); err != nil || f.Groups.Differ != accrete.No {
 		t.Errorf("arbitrary groups are %+v (%v), want no difference", f.Groups, err)
 	}
 }

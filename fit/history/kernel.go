@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/accrete/accrete/fit"
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/parallel"
 	"github.com/accrete/accrete/internal/spell"
@@ -26,8 +26,8 @@ type Kernel struct {
 	OffsetLow  float64 `json:"offset_low"`
 	OffsetHigh float64 `json:"offset_high"`
 
-	FitnessVariance *fit.Estimate `json:"fitness_variance,omitempty"` // if the best model has fitness
-	Ageing          *Ageing       `json:"ageing,omitempty"`           // if it has ageing
+	FitnessVariance *accrete.Estimate `json:"fitness_variance,omitempty"` // if the best model has fitness
+	Ageing          *Ageing           `json:"ageing,omitempty"`           // if it has ageing
 
 	Models  []KernelModel `json:"models"`
 	Methods []Slope       `json:"methods"`
@@ -55,14 +55,14 @@ type Ageing struct {
 	Shape string      `json:"shape"` // "exponential" or "curve"
 	Peak  float64     `json:"peak"`  // the age of greatest appeal
 	// HalfLife is the age by which appeal has fallen to half its peak, or nil if it never does.
-	HalfLife *fit.Estimate `json:"half_life,omitempty"`
-	Curve    []AgeLevel    `json:"curve"`
+	HalfLife *accrete.Estimate `json:"half_life,omitempty"`
+	Curve    []AgeLevel        `json:"curve"`
 }
 
 // An AgeLevel is the appeal at an age, or in a curve from that age until the next.
 type AgeLevel struct {
 	Age float64 `json:"age"`
-	fit.Estimate
+	accrete.Estimate
 }
 
 // Kernel fits the kernel by maximum likelihood, alone and with fitness, ageing
@@ -130,10 +130,10 @@ type wantedInterval struct {
 	parameter spell.Parameter
 }
 
-func intervals(ctx context.Context, wanted ...wantedInterval) ([]fit.Estimate, error) {
+func intervals(ctx context.Context, wanted ...wantedInterval) ([]accrete.Estimate, error) {
 	task := parallel.Begin(ctx, "finding intervals", int64(len(wanted)))
 	defer task.End()
-	estimates := make([]fit.Estimate, len(wanted))
+	estimates := make([]accrete.Estimate, len(wanted))
 	return estimates, parallel.For(ctx, len(wanted), func(_, i int) (err error) {
 		defer task.Add(1)
 		e := &estimates[i]
@@ -143,7 +143,7 @@ func intervals(ctx context.Context, wanted ...wantedInterval) ([]fit.Estimate, e
 }
 
 // factors describes the fitness and the ageing of a model. Each is nil if it has none.
-func (a *Analysis) factors(ctx context.Context, m *spell.Model) (variance *fit.Estimate, aged *Ageing, err error) {
+func (a *Analysis) factors(ctx context.Context, m *spell.Model) (variance *accrete.Estimate, aged *Ageing, err error) {
 	var wanted []wantedInterval
 	if m.Fitness {
 		wanted = append(wanted, wantedInterval{m, spell.Variance})
@@ -170,18 +170,18 @@ func (a *Analysis) factors(ctx context.Context, m *spell.Model) (variance *fit.E
 	return variance, aged, nil
 }
 
-func exponentialAgeing(decay fit.Estimate, span float64) *Ageing {
+func exponentialAgeing(decay accrete.Estimate, span float64) *Ageing {
 	const points, halvings = 20, 8
 	aged := &Ageing{Shape: "exponential", Peak: span}
 	if decay.Value > 0 {
-		aged.Peak, aged.HalfLife = 0, &fit.Estimate{Value: math.Ln2 / decay.Value, Low: math.Ln2 / decay.High, High: math.Ln2 / max(decay.Low, 0)}
+		aged.Peak, aged.HalfLife = 0, &accrete.Estimate{Value: math.Ln2 / decay.Value, Low: math.Ln2 / decay.High, High: math.Ln2 / max(decay.Low, 0)}
 		span = min(span, halvings*aged.HalfLife.Value)
 	}
 	for i := range points + 1 {
 		age := span * float64(i) / points
 		at := func(decay float64) float64 { return math.Exp(-decay * (age - aged.Peak)) }
 		ends := []float64{at(decay.Low), at(decay.High)}
-		aged.Curve = append(aged.Curve, AgeLevel{age, fit.Estimate{Value: at(decay.Value), Low: slices.Min(ends), High: slices.Max(ends)}})
+		aged.Curve = append(aged.Curve, AgeLevel{age, accrete.Estimate{Value: at(decay.Value), Low: slices.Min(ends), High: slices.Max(ends)}})
 	}
 	return aged
 }
@@ -191,14 +191,14 @@ func ageingCurve(m *spell.Model) *Ageing {
 	for bin, links := range m.BinLinks() {
 		low, high := poissonBounds(links)
 		scale := m.Levels[bin] / max(links, 1)
-		aged.Curve = append(aged.Curve, AgeLevel{starts[bin], fit.Estimate{Value: m.Levels[bin], Low: low * scale, High: high * scale}})
+		aged.Curve = append(aged.Curve, AgeLevel{starts[bin], accrete.Estimate{Value: m.Levels[bin], Low: low * scale, High: high * scale}})
 	}
 	peak := slices.Index(m.Levels, 1)
 	aged.Peak = starts[peak]
 	for bin := peak + 1; bin < len(starts); bin++ {
 		// The curve passes one half somewhere in this bin or the one before.
 		if m.Levels[bin] <= 0.5 {
-			aged.HalfLife = &fit.Estimate{Value: starts[bin], Low: starts[bin-1], High: append(starts, math.Inf(1))[bin+1]}
+			aged.HalfLife = &accrete.Estimate{Value: starts[bin], Low: starts[bin-1], High: append(starts, math.Inf(1))[bin+1]}
 			break
 		}
 	}

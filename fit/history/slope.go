@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/words"
@@ -59,7 +60,7 @@ func (t *trend) slope() (slope, standardError float64) {
 
 // fitness divides the slopes by their mean. Nodes seen in fewer than least snapshots get NaN.
 func (s *series) fitness(g *graph.Graph, id func(v int) uint32, least int) *Fitness {
-	f := &Fitness{Method: slopeMethod, Verdict: cannotTell, Model: "degree+fitness", Gamma: 1, Offset: s.offset, graph: g}
+	f := &Fitness{Method: slopeMethod, Verdict: accrete.CannotTell, Model: "degree+fitness", Gamma: 1, Offset: s.offset, graph: g}
 	var slopes []float64
 	for v := range s.nodes {
 		if slope, _ := s.nodes[v].slope(); s.nodes[v].count >= float64(least) {

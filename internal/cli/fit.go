@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/figure"
 	"github.com/accrete/accrete/fit"
 	"github.com/accrete/accrete/graph"
@@ -82,7 +83,7 @@ func (a *app) fitSnapshot(ctx context.Context, g *graph.Graph, direction graph.D
 	}}, nil
 }
 
-func showParameters(parameters map[string]fit.Estimate, intervals bool) string {
+func showParameters(parameters map[string]accrete.Estimate, intervals bool) string {
 	var shown []string
 	for _, name := range slices.Sorted(maps.Keys(parameters)) {
 		e := parameters[name]

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/figure"
 	"github.com/accrete/accrete/fit"
 	"github.com/accrete/accrete/fit/history"
@@ -75,7 +76,7 @@ func showHistoryFit(p *table.Page, f *history.Fit) {
 	}})
 
 	var pairs [][2]string
-	add := func(name string, e *fit.Estimate) {
+	add := func(name string, e *accrete.Estimate) {
 		if e != nil {
 			pairs = append(pairs, [2]string{name, showEstimate(*e)})
 		}

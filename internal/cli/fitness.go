@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/figure"
-	"github.com/accrete/accrete/fit"
 	"github.com/accrete/accrete/fit/history"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/graphio"
@@ -150,7 +150,7 @@ func showComparison(p *table.Page, title string, c *history.Comparison) {
 	}})
 }
 
-func showEstimate(e fit.Estimate) string {
+func showEstimate(e accrete.Estimate) string {
 	if math.IsNaN(e.Value) {
 		return "-"
 	}

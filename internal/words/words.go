@@ -39,6 +39,14 @@ func Number(x float64, digits int) string {
 	return strconv.FormatFloat(x, 'g', digits, 64)
 }
 
+// TwoPlaces writes x to two decimal places. NaN is "undefined".
+func TwoPlaces(x float64) string {
+	if math.IsNaN(x) {
+		return "undefined"
+	}
+	return strconv.FormatFloat(math.Round(100*x)/100+0, 'f', 2, 64) // adding 0 takes the sign off -0
+}
+
 // Percent writes a share, and never rounds a part to none or to all.
 func Percent(share float64) string {
 	switch percent := 100 * share; {

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"strconv"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/random"
 	"github.com/accrete/accrete/model"
@@ -70,10 +71,10 @@ func (s *study) verdicts() {
 		{"Lognormal, μ 0, σ 1.5", lognormal(0, 1.5)},
 		{"Lognormal, μ 1, σ 2", lognormal(1, 2)},
 	} {
-		r, answers := s.root.At(uint64(i)), map[tail.Answer]int{}
+		r, answers := s.root.At(uint64(i)), map[accrete.Answer]int{}
 		for range runs {
 			answers[must(tail.Analyze(s.ctx, c.draw(nodes, r.Uint64()), tail.Options{Only: []string{"scale_free"}})).ScaleFree]++
 		}
-		row(c.name, strconv.Itoa(answers[tail.Yes]), strconv.Itoa(answers[tail.CannotTell]), strconv.Itoa(answers[tail.No]))
+		row(c.name, strconv.Itoa(answers[accrete.Yes]), strconv.Itoa(answers[accrete.CannotTell]), strconv.Itoa(answers[accrete.No]))
 	}
 }

@@ -1,0 +1,39 @@
+package accrete
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/accrete/accrete/internal/words"
+)
+
+// An Estimate is a value with its 95% interval. Each is NaN if undefined.
+type Estimate struct {
+	Value float64 `json:"value"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
+}
+
+// Apply returns the estimate of a rising or falling function of e.
+func (e Estimate) Apply(monotone func(float64) float64) Estimate {
+	low, high := monotone(e.Low), monotone(e.High)
+	return Estimate{monotone(e.Value), min(low, high), max(low, high)}
+}
+
+// String writes e to two decimal places, such as "0.52 (0.41 to 0.60)".
+func (e Estimate) String() string {
+	if math.IsNaN(e.Low) {
+		return words.TwoPlaces(e.Value)
+	}
+	return fmt.Sprintf("%s (%s to %s)", words.TwoPlaces(e.Value), words.TwoPlaces(e.Low), words.TwoPlaces(e.High))
+}
+
+// An Answer is the reply to a question that the data may leave open.
+type Answer string
+
+// The answers.
+const (
+	Yes        Answer = "yes"
+	No         Answer = "no"
+	CannotTell Answer = "cannot_tell"
+)
