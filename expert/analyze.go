@@ -11,6 +11,7 @@ import (
 	"github.com/accrete/accrete/centrality"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
+	"github.com/accrete/accrete/internal/numeric"
 	"github.com/accrete/accrete/internal/radix"
 	"github.com/accrete/accrete/internal/words"
 )
@@ -176,13 +177,11 @@ func (r *Ranking) sort(a activity, by string) error {
 	return nil
 }
 
-const twoSided5 = 1.96 // standard errors
-
 // correlation gives a correlation of n pairs its interval, by Fisher's transform.
 func correlation(r float64, n int) accrete.Estimate {
 	if n <= 3 {
 		return accrete.Estimate{Value: r, Low: unknown, High: unknown}
 	}
-	z, margin := math.Atanh(max(-1, min(r, 1))), twoSided5/math.Sqrt(float64(n-3))
+	z, margin := math.Atanh(max(-1, min(r, 1))), numeric.Z95/math.Sqrt(float64(n-3))
 	return accrete.Estimate{Value: r, Low: math.Tanh(z - margin), High: math.Tanh(z + margin)}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/accrete/accrete"
+	"github.com/accrete/accrete/internal/numeric"
 	"github.com/accrete/accrete/internal/words"
 )
 
@@ -213,7 +214,7 @@ func (s Shape) Mixing() string {
 		finding = "Askers who help more people get helpers who help more"
 	case -gap > max(slight, clearly*c.SD):
 		finding = "Askers who help more people get helpers who help fewer"
-	case math.Abs(gap)+twoSided5*c.SD < 2*slight:
+	case math.Abs(gap)+numeric.Z95*c.SD < 2*slight:
 		finding = "Askers who help more people get much the same helpers as they would by chance"
 	}
 	return fmt.Sprintf("%s: the in-degrees of asker and helper have a correlation of %s, against %s by chance.", finding, words.TwoPlaces(c.Observed), words.TwoPlaces(c.Shuffled))

@@ -136,7 +136,7 @@ func (e *Evidence) verdict() (Regime, string) {
 		return Neither, "who answers depends on who asks, with a correlation in standing of " + e.Matching.String() + ", yet help does not run only upwards"
 	case e.Inequality > max(leastInequality, clearly*e.InequalitySD):
 		return BestPreferred, "some users answer more than their share, and help runs down the pecking order as well as up (" + down.ofLinks() + ")"
-	case e.Inequality+twoSided5*e.InequalitySD < leastInequality:
+	case e.Inequality+numeric.Z95*e.InequalitySD < leastInequality:
 		return Neither, "every user is about as likely to answer as any other, and help runs in all directions"
 	}
 	return CannotTell, "help runs in all directions, but there are too few answers to show whether some users answer more than chance would have it"

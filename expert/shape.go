@@ -228,7 +228,7 @@ func median(values []float64) accrete.Estimate {
 	}
 	radix.Sort(values, radix.FloatKey)
 	e.Value = quantile(values, 0.5)
-	if outside := int((n + 1 - twoSided5*math.Sqrt(n)) / 2); outside >= 1 {
+	if outside := int((n + 1 - numeric.Z95*math.Sqrt(n)) / 2); outside >= 1 {
 		e.Low, e.High = values[outside-1], values[len(values)-outside]
 	}
 	return e

@@ -5,6 +5,7 @@ import (
 
 	"github.com/accrete/accrete/forecast"
 	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/numeric"
 	"github.com/accrete/accrete/internal/words"
 )
 
@@ -56,7 +57,7 @@ func backtest(r *forecast.Result) *Chart {
 		Note:   "Lines: 95% intervals. The 90% intervals of the forecast held " + words.Percent(test.Coverage) + " of the true totals.",
 	}
 	for i, m := range test.Methods {
-		series, margin := &chart.Series[1], 1.96*m.StandardError
+		series, margin := &chart.Series[1], numeric.Z95*m.StandardError
 		if m.Method == r.Method {
 			series = &chart.Series[0]
 		}

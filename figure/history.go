@@ -7,6 +7,7 @@ import (
 
 	"github.com/accrete/accrete/fit/history"
 	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/numeric"
 )
 
 // timeAxis is the axis for the times of a history.
@@ -128,9 +129,9 @@ func Mechanisms(f *history.Fit) *Figure {
 		Note:   "Each adds to those above it, on held-out links. Lines: 95% intervals.",
 	}
 	for i, c := range f.Contributions {
-		series, gain, margin := &chart.Series[1], c.Gain, 1.96*c.StandardError
+		series, gain, margin := &chart.Series[1], c.Gain, numeric.Z95*c.StandardError
 		if c.Supported {
-			series, gain, margin = &chart.Series[0], c.Step, 1.96*c.StepError
+			series, gain, margin = &chart.Series[0], c.Step, numeric.Z95*c.StepError
 		}
 		series.Points = append(series.Points, Point{math.Expm1(gain), float64(i), math.Expm1(gain - margin), math.Expm1(gain + margin)})
 		chart.Y.Names = append(chart.Y.Names, c.Mechanism)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/accrete/accrete/fit"
+	"github.com/accrete/accrete/internal/numeric"
 )
 
 // Snapshot shows the degrees with the laws of the nearest models, and for the
@@ -46,7 +47,7 @@ func Check(c *fit.Check, model string) *Figure {
 	verdict := map[bool]string{true: "passes", false: "fails"}[c.Passed]
 	chart := &Chart{
 		Title: "The " + model + " model " + verdict + " the check", X: Axis{Label: "network minus model, in standard deviations", Scale: SignedLog},
-		Rules:  []Rule{{Value: -1.96}, {Value: 1.96}},
+		Rules:  []Rule{{Value: -numeric.Z95}, {Value: numeric.Z95}},
 		Series: []Series{{Color: 1}, {Color: 2}},
 		Note:   "The dashed lines hold 95% of the model's own networks.",
 	}

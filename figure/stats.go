@@ -3,6 +3,7 @@ package figure
 import (
 	"strings"
 
+	"github.com/accrete/accrete/internal/numeric"
 	"github.com/accrete/accrete/structure"
 )
 
@@ -33,7 +34,7 @@ func Stats(s *structure.Stats, contrasts ...structure.Contrast) *Figure {
 
 	null := &Chart{
 		Title: "Against rewired networks with the same degrees", X: Axis{Label: "network minus rewired, in standard deviations", Scale: SignedLog},
-		Rules: []Rule{{Value: -1.96}, {Value: 1.96}}, Series: []Series{{}}, Note: "Between the dashed lines, degrees alone explain the value.",
+		Rules: []Rule{{Value: -numeric.Z95}, {Value: numeric.Z95}}, Series: []Series{{}}, Note: "Between the dashed lines, degrees alone explain the value.",
 	}
 	for _, c := range contrasts {
 		if null.X.shows(c.Z) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/numeric"
 	"github.com/accrete/accrete/internal/random"
 	"github.com/accrete/accrete/model"
 )
@@ -204,7 +205,7 @@ func (s *Simulator) settle(f *SimulatedFit, observed summary) {
 	}
 	f.Grow = strings.Join(arguments, " ")
 	for i, p := range f.candidate.parameters {
-		margin := z95 * errors[i]
+		margin := numeric.Z95 * errors[i]
 		f.Parameters[p.name] = accrete.Estimate{Value: f.at[i], Low: max(0, f.at[i]-margin), High: min(1, f.at[i]+margin)}.Apply(p.value)
 	}
 }

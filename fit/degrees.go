@@ -218,7 +218,7 @@ func (d *degrees) describe(f *DegreeFit) {
 	}
 	profile := func(logS float64) float64 { _, peak := atSteepness(logS); return peak }
 	best, peak := numeric.Maximize(profile, leastLog, mostLog, 1e-4)
-	logS := profileInterval(profile, best, peak-halfChi2, leastLog, mostLog, 1e-3)
+	logS := profileInterval(profile, best, peak-numeric.HalfChi2, leastLog, mostLog, 1e-3)
 	unlessGeometric := func(value func(model.Waring) float64) func(float64) float64 {
 		return func(logS float64) float64 {
 			if logS > mostLog-1 {
@@ -236,11 +236,8 @@ func (d *degrees) describe(f *DegreeFit) {
 	f.Fits = f.Distance <= f.Tolerance
 }
 
-// halfChi2 is the drop in log-likelihood at the ends of a 95% interval.
-const halfChi2 = 1.9207
-
-// profileInterval returns the range around best, within [lo, hi], where a log-likelihood stays above floor.
+// profileInterval is [numeric.ProfileInterval] as an estimate.
 func profileInterval(profile func(float64) float64, best, floor, lo, hi, tolerance float64) accrete.Estimate {
-	margin := func(x float64) float64 { return profile(x) - floor }
-	return accrete.Estimate{Value: best, Low: numeric.Crossing(margin, best, lo, tolerance), High: numeric.Crossing(margin, best, hi, tolerance)}
+	low, high := numeric.ProfileInterval(profile, best, floor, lo, hi, tolerance)
+	return accrete.Estimate{Value: best, Low: low, High: high}
 }

@@ -186,7 +186,7 @@ func (d *degrees) fitFamily(ctx context.Context, familyOf func(*degrees) family,
 	if law.Fits && f.regrow != nil {
 		scale, err = d.calibrate(ctx, familyOf, best, seed)
 	}
-	x := profileInterval(profile, best, peak-scale*halfChi2, f.lo, f.hi, 1e-5)
+	x := profileInterval(profile, best, peak-scale*numeric.HalfChi2, f.lo, f.hi, 1e-5)
 	law.free, law.Parameters[f.parameter] = 1, x
 	return law, x, err
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
+	"github.com/accrete/accrete/internal/numeric"
 	"github.com/accrete/accrete/internal/parallel"
 	"github.com/accrete/accrete/internal/words"
 )
@@ -18,7 +19,6 @@ const (
 	rejectAt     = 0.01 // the p-value up to which a model is rejected
 	fewestRuns   = 99   // for p to reach that
 	missedBeyond = 3    // standard deviations
-	z95          = 1.96
 )
 
 // A Check compares a network with those that a model grows.
@@ -85,7 +85,7 @@ func (r *ruler) check(s *surface, observed summary, at point, q float64) *Check 
 		name, meaning := r.describe(i)
 		c.Comparisons = append(c.Comparisons, Comparison{
 			Name: name, Meaning: meaning, Observed: r.natural(i, observed[i]), Expected: r.natural(i, expected),
-			Low: r.natural(i, expected-z95*s.spread[i]), High: r.natural(i, expected+z95*s.spread[i]),
+			Low: r.natural(i, expected-numeric.Z95*s.spread[i]), High: r.natural(i, expected+numeric.Z95*s.spread[i]),
 			Z: (observed[i] - expected) / s.spread[i], summary: i, size: math.Abs(observed[i]-expected) / gauges[i].tolerance,
 		})
 	}
@@ -199,7 +199,7 @@ func (c *Check) Findings() []string {
 		furthest := slices.MaxFunc(c.Comparisons, func(a, b Comparison) int { return cmp.Compare(math.Abs(a.Z), math.Abs(b.Z)) })
 		return []string{fmt.Sprintf("It misses no single measure clearly, only their combination; the furthest off is %s.", furthest)}
 	}
-	far := func(i int) bool { return c.Comparisons[i].size > 1 && math.Abs(c.Comparisons[i].Z) > z95 }
+	far := func(i int) bool { return c.Comparisons[i].size > 1 && math.Abs(c.Comparisons[i].Z) > numeric.Z95 }
 	for _, a := range aspects {
 		if a.name != "" && !told[a.name] && !slices.ContainsFunc(a.summaries, far) {
 			reproduced = append(reproduced, a.name)

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/accrete/accrete/internal/numeric"
 	"github.com/accrete/accrete/internal/parallel"
 	"github.com/accrete/accrete/internal/random"
 )
@@ -162,7 +163,7 @@ func (t *tailSource) invert(depth, least float64) (x, log float64) {
 // intervals resamples the whole histogram and refits it, so that the choice of
 // xmin counts towards the uncertainty.
 func (p *problem) intervals(ctx context.Context, resamples int, seed uint64) (*Intervals, error) {
-	margin := z95 * p.law.standardError(p.data.discrete)
+	margin := numeric.Z95 * p.law.standardError(p.data.discrete)
 	known := &Intervals{
 		Alpha: Interval{max(1, p.law.alpha-margin), p.law.alpha + margin},
 		Xmin:  Interval{p.law.xmin, p.law.xmin}, NTail: Interval{p.law.n, p.law.n},

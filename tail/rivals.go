@@ -276,8 +276,7 @@ func cutoffNorm(alpha, rate, xmin float64, discrete bool) (sum float64) {
 func (c *contest) poisson() entrant {
 	xmin := c.law.xmin
 	logPMF := func(mu, x float64) float64 {
-		logFactorial, _ := math.Lgamma(x + 1)
-		return x*math.Log(mu) - mu - logFactorial
+		return x*math.Log(mu) - mu - numeric.LogGamma(x+1)
 	}
 	logNorm := func(mu float64) float64 {
 		if z := (xmin - mu) / math.Sqrt(xmin); z < 5 && xmin > 1e6 {

@@ -40,8 +40,6 @@ const (
 	fewestShape   = 50   // values that the curve is fitted to
 	shapeBins     = 128
 	steepest      = 1000 // an s near which the curve is an exponential
-	z95           = 1.96
-	halfChi2      = 1.9207 // the drop in log-likelihood at the ends of a 95% interval
 )
 
 var bends = Interval{-0.5, 4}
@@ -163,9 +161,7 @@ func (b *binned) straight(s, logOffset float64) float64 {
 		if y > 1e4*(1+s) {
 			return math.Log(y + (s-1)/2)
 		}
-		top, _ := math.Lgamma(y + s)
-		bottom, _ := math.Lgamma(y)
-		return (top - bottom) / s
+		return (numeric.LogGamma(y+s) - numeric.LogGamma(y)) / s
 	}
 	offset := math.Exp(logOffset)
 	start := rise(offset)
@@ -227,7 +223,7 @@ func fitShape(s *Sample, least float64, discrete bool) *Shape {
 	for part := s.from(least); len(part.Values) >= fewestDistinct && part.positive() >= fewestShape; {
 		b := newBinned(part, discrete)
 		bend, peak := b.bestBend()
-		if upwards := bend < -slightBend && peak-b.profile(-slightBend) > halfChi2; !upwards && b.fits(bend) {
+		if upwards := bend < -slightBend && peak-b.profile(-slightBend) > numeric.HalfChi2; !upwards && b.fits(bend) {
 			return b.shape(s, true)
 		}
 		if widest == nil {
@@ -282,10 +278,10 @@ func (b *binned) admitPlainLaw(shape *Shape, whole *Sample, waring float64) {
 		b.steps[i] = plain.alpha*math.Log(edge/plain.xmin) - math.Log(zeta(plain.alpha, edge)/zeta(plain.alpha, plain.xmin))
 	}
 	lead := b.logLikelihood(1) + 1 - waring // it has one parameter less
-	if lead < -halfChi2 || plain.alpha == maxAlpha {
+	if lead < -numeric.HalfChi2 || plain.alpha == maxAlpha {
 		return
 	}
-	margin := z95 * plain.standardError(true)
+	margin := numeric.Z95 * plain.standardError(true)
 	shape.ExponentInterval = Interval{min(shape.ExponentInterval.Low, plain.alpha-margin), max(shape.ExponentInterval.High, plain.alpha+margin)}
 	if lead > 0 && plain.xmin == 1 { // further up, a missed offset would bias it
 		shape.Exponent, shape.Offset = plain.alpha, 0
@@ -294,7 +290,6 @@ func (b *binned) admitPlainLaw(shape *Shape, whole *Sample, waring float64) {
 
 // profileInterval returns the 95% interval of a profile log-likelihood that peaks at best.
 func profileInterval(profile func(float64) float64, best float64, within Interval) Interval {
-	floor := profile(best) - halfChi2
-	margin := func(x float64) float64 { return profile(x) - floor }
-	return Interval{numeric.Crossing(margin, best, within.Low, 1e-3), numeric.Crossing(margin, best, within.High, 1e-3)}
+	low, high := numeric.ProfileInterval(profile, best, profile(best)-numeric.HalfChi2, within.Low, within.High, 1e-3)
+	return Interval{low, high}
 }

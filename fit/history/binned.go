@@ -138,7 +138,7 @@ func (t tally) slope(method string, logs []float64) Slope {
 	return Slope{method, slope, slope - margin, slope + margin}
 }
 
-const z95 = 1.959964
+const z95 = spell.Z95
 
 // align scales the levels, which are known up to a factor, to lie about the fitted curve.
 func (t tally) align(logs []float64, gamma float64) {

@@ -157,8 +157,8 @@ func (cells negativeBinomial) peak() (logMean, logVariance, logLikelihood float6
 func (cells negativeBinomial) estimate() (mean, variance accrete.Estimate, peak float64) {
 	logMean, logVariance, peak := cells.peak()
 	interval := func(f func(float64) float64, best, least, most float64) accrete.Estimate {
-		margin := func(x float64) float64 { return f(x) - peak + z95*z95/2 }
-		return accrete.Estimate{Value: math.Exp(best), Low: math.Exp(numeric.Crossing(margin, best, least, precision)), High: math.Exp(numeric.Crossing(margin, best, most, precision))}
+		low, high := numeric.ProfileInterval(f, best, peak-z95*z95/2, least, most, precision)
+		return accrete.Estimate{Value: best, Low: low, High: high}.Apply(math.Exp)
 	}
 	_, byMean := cells.bestMean(logVariance)
 	return interval(byMean, logMean, -mostLogMean, mostLogMean), interval(cells.profile, logVariance, leastLogVariance, mostLogVariance), peak

@@ -21,8 +21,8 @@ import (
 	"github.com/accrete/accrete/structure"
 )
 
-// TwinVersion is the version of a [Twin] as it is stored.
-const TwinVersion = 1
+// twinVersion is the version of a [Twin] as it is stored.
+const twinVersion = 1
 
 // A Twin is all it takes to grow a network like an observed one, at any size.
 // It names no node.
@@ -83,8 +83,8 @@ func ReadTwin(ctx context.Context, r io.Reader) (*Twin, error) {
 	if json.Unmarshal(stored.Twin, &head) != nil || head.Version < 1 {
 		return nil, errors.New("it holds no twin; " + remedy)
 	}
-	if head.Version > TwinVersion {
-		return nil, fmt.Errorf("its twin has version %d, and this program reads up to version %d; use a newer one, or run fit again", head.Version, TwinVersion)
+	if head.Version > twinVersion {
+		return nil, fmt.Errorf("its twin has version %d, and this program reads up to version %d; use a newer one, or run fit again", head.Version, twinVersion)
 	}
 	twin := new(Twin)
 	if err := json.Unmarshal(stored.Twin, twin); err != nil {
@@ -106,7 +106,7 @@ func ReadTwin(ctx context.Context, r io.Reader) (*Twin, error) {
 func newTwin(tl *spell.Timeline, clock graph.Clock, m *spell.Model, shares choice.Shares) *Twin {
 	const mostGamma = 8 // within what the model takes, even once tuned
 	t := &Twin{
-		Version: TwinVersion, Directed: tl.Directed, Course: course(tl, tl.Steps()),
+		Version: twinVersion, Directed: tl.Directed, Course: course(tl, tl.Steps()),
 		Gamma: min(max(m.Gamma, -mostGamma), mostGamma), Offset: m.Offset, Closure: shares.Walks[choice.Friend], Copy: shares.Walks[choice.Copy],
 	}
 	if t.Clock = clock; m.Flat {
