@@ -157,26 +157,6 @@ func logNormalCCDF(z float64) float64 {
 	return -z*z/2 - math.Log(z*math.Sqrt(2*math.Pi)) + math.Log1p(w*(-1+w*(3-15*w)))
 }
 
-// maximize2 maximises f over a box, by a search in y inside one in x.
-func maximize2(f func(x, y float64) float64, x, y Interval, tolerance float64) (bestX, bestY, peak float64) {
-	inner := func(x float64) (float64, float64) {
-		return maximize(func(y float64) float64 { return f(x, y) }, y, tolerance/10)
-	}
-	bestX, _ = maximize(func(x float64) float64 { _, peak := inner(x); return peak }, x, tolerance)
-	bestY, peak = inner(bestX)
-	return bestX, bestY, peak
-}
-
-// maximize is [numeric.Maximize] for a likelihood that may underflow.
-func maximize(f func(float64) float64, within Interval, tolerance float64) (x, peak float64) {
-	return numeric.Maximize(func(x float64) float64 {
-		if y := f(x); y > -1e300 {
-			return y
-		}
-		return -1e300
-	}, within.Low, within.High, tolerance)
-}
-
 // lognormal searches over σ and over the slope of the log density at the mean
 // of the tail, in units that keep the power-law limit σ → ∞ at a fixed slope.
 func (c *contest) lognormal() entrant {

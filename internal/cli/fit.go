@@ -95,8 +95,6 @@ func showParameters(parameters map[string]accrete.Estimate, intervals bool) stri
 	return strings.Join(shown, ", ")
 }
 
-func yesNo(b bool) string { return map[bool]string{true: "yes", false: "no"}[b] }
-
 func showSimulated(p *table.Page, s *fit.SnapshotFit) {
 	models := slices.DeleteFunc(slices.Clone(s.Models), func(m fit.ModelFit) bool { return m.Simulation == nil })
 	if len(models) == 0 {

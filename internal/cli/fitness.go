@@ -3,11 +3,9 @@ package cli
 import (
 	"context"
 	"errors"
-	"math"
 
 	"github.com/spf13/cobra"
 
-	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/figure"
 	"github.com/accrete/accrete/fit/history"
 	"github.com/accrete/accrete/graph"
@@ -148,11 +146,4 @@ func showComparison(p *table.Page, title string, c *history.Comparison) {
 		{Name: "mean", Text: func(i int) string { return showEstimate(c.Groups[i].Mean) }},
 		{Name: "variance", Text: func(i int) string { return showEstimate(c.Groups[i].Variance) }},
 	}})
-}
-
-func showEstimate(e accrete.Estimate) string {
-	if math.IsNaN(e.Value) {
-		return "-"
-	}
-	return withInterval(e.Value, e.Low, e.High, 3)
 }

@@ -213,16 +213,6 @@ func (c *tailCall) survey(ctx context.Context, files []string) (result, error) {
 	}}, nil
 }
 
-// withInterval writes an estimate and its interval.
-func withInterval(value, low, high float64, digits int) string {
-	if low == high {
-		return words.Number(value, digits)
-	}
-	return fmt.Sprintf("%s (%s to %s)", words.Number(value, digits), words.Number(low, digits), words.Number(high, digits))
-}
-
-func spaced[T ~string](name T) string { return strings.ReplaceAll(string(name), "_", " ") }
-
 func (r tailResult) show(p *table.Page) {
 	for _, finding := range r.Findings() {
 		p.Say("%s", finding)

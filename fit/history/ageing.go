@@ -1,0 +1,82 @@
+package history
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/accrete/accrete"
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/spell"
+)
+
+// Ageing is how a node's appeal changes with age, at equal degree and fitness.
+// Ages are in the unit of the history's clock.
+type Ageing struct {
+	Clock graph.Clock `json:"clock"`
+	Shape string      `json:"shape"` // "exponential" or "curve"
+	Peak  float64     `json:"peak"`  // the age of greatest appeal
+	// HalfLife is the age by which appeal has fallen to half its peak, or nil if it never does.
+	HalfLife *accrete.Estimate `json:"half_life,omitempty"`
+	Curve    []AgeLevel        `json:"curve"`
+}
+
+// An AgeLevel is the appeal at an age, or in a curve from that age until the next.
+type AgeLevel struct {
+	Age float64 `json:"age"`
+	accrete.Estimate
+}
+
+func exponentialAgeing(decay accrete.Estimate, span float64) *Ageing {
+	const points, halvings = 20, 8
+	aged := &Ageing{Shape: "exponential", Peak: span}
+	if decay.Value > 0 {
+		aged.Peak, aged.HalfLife = 0, &accrete.Estimate{Value: math.Ln2 / decay.Value, Low: math.Ln2 / decay.High, High: math.Ln2 / max(decay.Low, 0)}
+		span = min(span, halvings*aged.HalfLife.Value)
+	}
+	for i := range points + 1 {
+		age := span * float64(i) / points
+		at := func(decay float64) float64 { return math.Exp(-decay * (age - aged.Peak)) }
+		ends := []float64{at(decay.Low), at(decay.High)}
+		aged.Curve = append(aged.Curve, AgeLevel{age, accrete.Estimate{Value: at(decay.Value), Low: slices.Min(ends), High: slices.Max(ends)}})
+	}
+	return aged
+}
+
+func ageingCurve(m *spell.Model) *Ageing {
+	aged, starts := &Ageing{Shape: "curve"}, append([]float64{0}, m.Edges...)
+	for bin, links := range m.BinLinks() {
+		low, high := poissonBounds(links)
+		scale := m.Levels[bin] / max(links, 1)
+		aged.Curve = append(aged.Curve, AgeLevel{starts[bin], accrete.Estimate{Value: m.Levels[bin], Low: low * scale, High: high * scale}})
+	}
+	peak := slices.Index(m.Levels, 1)
+	aged.Peak = starts[peak]
+	for bin := peak + 1; bin < len(starts); bin++ {
+		// The curve passes one half somewhere in this bin or the one before.
+		if m.Levels[bin] <= 0.5 {
+			aged.HalfLife = &accrete.Estimate{Value: starts[bin], Low: starts[bin-1], High: append(starts, math.Inf(1))[bin+1]}
+			break
+		}
+	}
+	return aged
+}
+
+func (aged *Ageing) finding() string {
+	const lead = "At equal degree, a node's appeal "
+	span := aged.Clock.FormatSpan
+	switch half := aged.HalfLife; {
+	case half == nil && aged.Shape == "exponential":
+		return lead + "grows with its age."
+	case half == nil:
+		return lead + "changes with age, but never falls to half of its peak."
+	case aged.Shape == "exponential" && math.IsInf(half.High, 1):
+		return fmt.Sprintf("%shalves every %s, though it may not fade at all.", lead, span(half.Value))
+	case aged.Shape == "exponential":
+		return fmt.Sprintf("%shalves every %s (95%% interval %s to %s).", lead, span(half.Value), span(half.Low), span(half.High))
+	case aged.Peak == 0:
+		return fmt.Sprintf("%sis highest when it is new, and has halved by an age of about %s.", lead, span(half.Value))
+	default:
+		return fmt.Sprintf("%speaks at an age of about %s, and has halved by about %s.", lead, span(aged.Peak), span(half.Value))
+	}
+}
