@@ -155,8 +155,12 @@ func (t *Rated) Sentences() []string {
 		}
 	}
 	if pairs > 0 {
+		averaged := ""
+		if pairs > 1 {
+			averaged = ", on average"
+		}
 		sentences = append(sentences, fmt.Sprintf("Two raters agree with Kendall's tau %s and Spearman's rho %s, and give the same rating to %s of users%s.",
-			words.TwoPlaces(kendall/pairs), words.TwoPlaces(spearman/pairs), words.Percent(equal/pairs), map[bool]string{true: ", on average"}[pairs > 1]))
+			words.TwoPlaces(kendall/pairs), words.TwoPlaces(spearman/pairs), words.Percent(equal/pairs), averaged))
 	}
 	return sentences
 }

@@ -222,7 +222,8 @@ func (f *Forum) waits(helped []uint32, groups grouping) (rows []WaitRow, unit st
 
 // median takes its interval from the order statistics, of which under six give none.
 func median(values []float64) accrete.Estimate {
-	e, n := accrete.Estimate{Value: unknown, Low: unknown, High: unknown}, float64(len(values))
+	e := accrete.Estimate{Value: unknown, Low: unknown, High: unknown}
+	n := float64(len(values))
 	if n == 0 {
 		return e
 	}

@@ -44,7 +44,10 @@ func Check(c *fit.Check, model string) *Figure {
 	if c == nil {
 		return Of()
 	}
-	verdict := map[bool]string{true: "passes", false: "fails"}[c.Passed]
+	verdict := "fails"
+	if c.Passed {
+		verdict = "passes"
+	}
 	chart := &Chart{
 		Title: "The " + model + " model " + verdict + " the check", X: Axis{Label: "network minus model, in standard deviations", Scale: SignedLog},
 		Rules:  []Rule{{Value: -numeric.Z95}, {Value: numeric.Z95}},

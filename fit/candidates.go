@@ -81,7 +81,8 @@ func (f *frame) candidates() (usual, reserve []*candidate) {
 	}
 
 	usual = list
-	ageing, halfLife := []string{byDegree, byAgeing}, parameter{"half_life", logRange(0.01*float64(f.grown), float64(f.grown))}
+	ageing := []string{byDegree, byAgeing}
+	halfLife := parameter{"half_life", logRange(0.01*float64(f.grown), float64(f.grown))}
 	if f.directed {
 		add("mixed", ageing, func(x []float64) model.Model { return &model.Mixed{Links: c, Gamma: 1, Offset: x[0], HalfLife: x[1]} }, offset, halfLife)
 		add("mixed", fitness, func(x []float64) model.Model {
@@ -98,7 +99,8 @@ func (f *frame) candidates() (usual, reserve []*candidate) {
 func friendsModel(links, share, chance float64) *model.Friends {
 	toStrangers, toFriends := links*(1-share), links*share
 	m := &model.Friends{Strangers: int(math.Ceil(toStrangers / chance)), Friends: int(math.Ceil(toFriends / chance)), PFriend: 1}
-	if m.PStranger = min(1, toStrangers/float64(m.Strangers)); m.Friends > 0 {
+	m.PStranger = min(1, toStrangers/float64(m.Strangers))
+	if m.Friends > 0 {
 		m.PFriend = min(1, toFriends/float64(m.Friends))
 	}
 	return m
@@ -115,9 +117,11 @@ func (f *frame) prompted(s *SnapshotFit, laws []*LawFit) (list []*candidate) {
 		case f.directed || !law.Fits || law.Deficit > plausibleDeficit:
 			continue
 		case law.name == "extra-edges" && links > least:
-			c.key, c.model = promptedKey, func([]float64) model.Model { return &model.ExtraEdges{Links: least, Extra: links - least} }
+			c.key = promptedKey
+			c.model = func([]float64) model.Model { return &model.ExtraEdges{Links: least, Extra: links - least} }
 		case law.name == "edge-removal" && law.Parameters["removed_share"].Low > 0.01:
-			c.key, c.parameters = promptedKey+1, []parameter{{"removed_share", linearRange(0.01, 0.8)}}
+			c.key = promptedKey + 1
+			c.parameters = []parameter{{"removed_share", linearRange(0.01, 0.8)}}
 			c.model = func(x []float64) model.Model { return removal(float64(f.edges)/float64(f.nodes), x[0]) }
 		default:
 			continue

@@ -77,7 +77,8 @@ func degreesOf(h structure.Histogram, directed bool) *degrees {
 		d.from, d.textbook, d.links = min(1, d.floor), d.floor == 0, d.linksOfAll
 	} else {
 		d.links = bulkLinks(d.kept, d.floor)
-		if d.textbook = d.floor >= int(d.links); d.floor > least {
+		d.textbook = d.floor >= int(d.links)
+		if d.floor > least {
 			d.from = max(1, min(d.floor, int(d.links)))
 		}
 	}
@@ -193,7 +194,8 @@ func (d *degrees) fitGrowth(ctx context.Context, seed uint64) (*DegreeFit, *LawF
 	if f.Fits {
 		f.UniformShare = &share
 	}
-	if law.Parameters = map[string]accrete.Estimate{"uniform_share": share}; d.directed {
+	law.Parameters = map[string]accrete.Estimate{"uniform_share": share}
+	if d.directed {
 		law.Parameters["offset"] = f.Offset
 	}
 	return f, law, nil

@@ -33,7 +33,8 @@ func newFrame(g *graph.Graph) *frame {
 	}
 	d := newDegrees(g)
 	f.grown -= d.all[0]
-	if f.leastLinks = d.floor; d.textbook {
+	f.leastLinks = d.floor
+	if d.textbook {
 		f.outDegrees = make([]uint32, f.grown)
 		for u := range f.outDegrees {
 			f.outDegrees[u] = uint32(d.links + float64(u)/float64(f.grown))

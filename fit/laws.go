@@ -142,7 +142,8 @@ func (d *degrees) fitLaws(ctx context.Context, linear *LawFit, seed uint64) ([]*
 		}
 		if law.name == "extra-edges" {
 			c := float64(d.floor)
-			law.free, law.Parameters = 1, map[string]accrete.Estimate{"links": exactly(c), "extra": exactly(d.links - c)}
+			law.free = 1
+			law.Parameters = map[string]accrete.Estimate{"links": exactly(c), "extra": exactly(d.links - c)}
 		}
 		laws = append(laws, law)
 	}
@@ -208,7 +209,8 @@ func (d *degrees) calibrate(ctx context.Context, familyOf func(*degrees) family,
 		r, counts := root.At(uint64(run)), make([]uint32, nodes)
 		err := model.Stream(nested, m, model.Options{Nodes: nodes, Seed: r.Uint64(), Directed: d.directed}, func(batch graph.Batch) error {
 			for i, to := range batch.To {
-				if counts[to]++; !d.directed {
+				counts[to]++
+				if !d.directed {
 					counts[batch.From[i]]++
 				}
 			}
@@ -223,7 +225,9 @@ func (d *degrees) calibrate(ctx context.Context, familyOf func(*degrees) family,
 			return nil
 		}
 		law := familyOf(regrown).law
-		below, at, above := regrown.logLikelihood(law(truth-step)), regrown.logLikelihood(law(truth)), regrown.logLikelihood(law(truth+step))
+		below := regrown.logLikelihood(law(truth - step))
+		at := regrown.logLikelihood(law(truth))
+		above := regrown.logLikelihood(law(truth + step))
 		statistics[run] = 1
 		if curvature := 2*at - below - above; curvature > 0 {
 			statistics[run] = min(20, (above-below)*(above-below)/4/curvature)

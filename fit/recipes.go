@@ -134,7 +134,8 @@ func (d *degrees) uniformShare(f *DegreeFit) *UniformShare {
 	}
 	recipe := meanField{d.linksOfAll, d.directed}
 	u.Grid, u.GridR2 = recipe.grid(d.all)
-	if u.Regression, u.RegressionR2 = recipe.regression(d.all); math.IsNaN(u.Regression) {
+	u.Regression, u.RegressionR2 = recipe.regression(d.all)
+	if math.IsNaN(u.Regression) {
 		u.Notes["regression"] = "the iteration did not settle"
 	}
 	return u

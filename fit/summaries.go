@@ -149,7 +149,8 @@ func (r *ruler) measureDegrees(s *summary, h structure.Histogram, logs []float64
 		sum, top, hubs = sum+count*k, top+min(hubs, count)*k, hubs-min(hubs, count)
 	}
 	s[fewLinks], s[modestLinks] = shareUpTo(r.few), shareUpTo(r.modest)
-	s[typicalDegree], s[degreeSpread] = math.Expm1(meanLog), math.Sqrt(max(0, meanLogSquare-meanLog*meanLog))
+	s[typicalDegree] = math.Expm1(meanLog)
+	s[degreeSpread] = math.Sqrt(max(0, meanLogSquare-meanLog*meanLog))
 	s[hubShare], s[largestDegree] = top/sum, float64(max(0, len(h)-1))
 	if !r.directed {
 		s[mutualOrLeaves] = shareUpTo(r.leaf)
@@ -190,7 +191,11 @@ func (r *ruler) measureEdges(s *summary, out *graph.Adjacency, degrees []uint32,
 			y, yy = y+log, yy+log*log
 		}
 		x, links := logs[k], float64(len(targets))
-		sumX, sumXX, sumY, sumYY, sumXY = sumX+links*x, sumXX+links*x*x, sumY+y, sumYY+yy, sumXY+x*y
+		sumX += links * x
+		sumXX += links * x * x
+		sumY += y
+		sumYY += yy
+		sumXY += x * y
 		if int(k) <= r.few {
 			fromNew, linksFromNew = fromNew+y, linksFromNew+links
 		}
@@ -263,7 +268,8 @@ func (r *ruler) measurePairs(s *summary, out, in *graph.Adjacency, degrees []uin
 		distinct += met - int(min(1, sources))
 	}
 	m := float64(len(out.Nodes))
-	s[sharedPairs], s[sharedPairCount] = float64(pairs-single)/float64(pairs), float64(distinct-single)/2/m
+	s[sharedPairs] = float64(pairs-single) / float64(pairs)
+	s[sharedPairCount] = float64(distinct-single) / 2 / m
 	var wedges float64
 	for u, k := range degrees {
 		if r.directed {

@@ -137,7 +137,9 @@ func (a *ageingModel) read(i int, c *career) {
 }
 
 func (a *ageingModel) setPriors(x []float64) {
-	a.shape, a.rate, a.offset = math.Exp(x[logShape]), math.Exp(x[logShape]-x[logMeanFitness]), math.Exp(x[logOffset])
+	a.shape = math.Exp(x[logShape])
+	a.rate = math.Exp(x[logShape] - x[logMeanFitness])
+	a.offset = math.Exp(x[logOffset])
 	for g := range curves {
 		mu, sigma := a.standard(x, g)
 		a.logPrior[g] = -(mu*mu + sigma*sigma) / 2
@@ -168,7 +170,8 @@ func (a *ageingModel) infer(c *career, p *posterior) float64 {
 	}
 	top, sum := floats.Max(p.chance[:]), 0.0
 	for g, logChance := range &p.chance {
-		if p.chance[g] = 0; logChance-top > negligible {
+		p.chance[g] = 0
+		if logChance-top > negligible {
 			p.chance[g] = math.Exp(logChance - top)
 			sum += p.chance[g]
 		}
@@ -192,7 +195,9 @@ func (a *ageingModel) marginal(careers []career, x, gradient []float64) (value f
 		var fitness, logFitness, bare float64
 		for g, chance := range &p.chance {
 			mean := chance * p.shape / p.rates[g]
-			fitness, logFitness, bare = fitness+mean, logFitness-chance*p.logRates[g], bare+mean*c.spent[g]
+			fitness += mean
+			logFitness -= chance * p.logRates[g]
+			bare += mean * c.spent[g]
 		}
 		byLogRate := a.shape - a.rate*fitness
 		gradient[logShape] += byLogRate + a.shape*(math.Log(a.rate)+mathext.Digamma(p.shape)-mathext.Digamma(a.shape)+logFitness)
@@ -274,6 +279,8 @@ func (a *ageingModel) profile(i int, near, far float64) profile {
 	}
 	base := a.offset + c.stock + c.gained
 	out.sigma = math.Exp(out.sigma)
-	out.near, out.far, out.ultimate = base*math.Expm1(out.near), base*math.Expm1(out.far), base*math.Expm1(out.ultimate)
+	out.near = base * math.Expm1(out.near)
+	out.far = base * math.Expm1(out.far)
+	out.ultimate = base * math.Expm1(out.ultimate)
 	return out
 }

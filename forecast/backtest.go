@@ -38,7 +38,8 @@ const mostExamples = 40_000
 // examples returns the outlooks at origin with the gains over the horizon after it.
 func (r *record) examples(ctx context.Context, origin, horizon float64, opt Options) ([]example, error) {
 	origin = r.align(origin)
-	model, nodes := r.fitAgeing(origin, horizon, opt.Offset, opt.Seed), r.sample(origin, mostExamples, opt.Seed)
+	model := r.fitAgeing(origin, horizon, opt.Offset, opt.Seed)
+	nodes := r.sample(origin, mostExamples, opt.Seed)
 	examples := make([]example, len(nodes))
 	return examples, parallel.Range(ctx, len(nodes), 1024, func(_, lo, hi int) {
 		for j := lo; j < hi; j++ {
@@ -124,7 +125,8 @@ func coverage(examples []example, expected func(*outlook) float64, in intervals)
 		if low, high := in.gains(&e.outlook, expected(&e.outlook)); low <= e.gain && e.gain <= high {
 			held = 1
 		}
-		if all += held; e.total >= wellLinked {
+		all += held
+		if e.total >= wellLinked {
 			top, leaders = top+held, leaders+1
 		}
 	}

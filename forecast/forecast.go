@@ -80,7 +80,8 @@ func Links(ctx context.Context, net *graph.Network, opt Options) (*Result, error
 		return nil, err
 	}
 	origin, horizon := result.OriginTime, result.HorizonLength
-	tested, fitted := r.reach(origin, horizon, 2, beforeBacktest), r.reach(origin, horizon, 1, beforeForecast)
+	tested := r.reach(origin, horizon, 2, beforeBacktest)
+	fitted := r.reach(origin, horizon, 1, beforeForecast)
 	if !(min(tested, fitted) > 0) || r.present(origin-max(2*tested, fitted)) < fewestNodes {
 		result.Nodes = r.currentOnly()
 		return result, nil
@@ -206,7 +207,8 @@ func (r *record) currentOnly() []Node {
 func (r *record) forecast(ctx context.Context, result *Result, examples []example, chosen blend, fitted float64, opt Options) error {
 	origin, horizon, p := result.OriginTime, result.HorizonLength, fitPanel(examples)
 	expected := func(o *outlook) float64 { return chosen.gain(o.total, p.gains(o)) }
-	in, model := newIntervals(examples, expected), r.fitAgeing(origin, horizon, opt.Offset, opt.Seed)
+	in := newIntervals(examples, expected)
+	model := r.fitAgeing(origin, horizon, opt.Offset, opt.Seed)
 	logUnit := math.Log(max(1, r.clock.Year()))
 	nodes := make([]Node, len(r.ids))
 	err := parallel.Range(ctx, len(nodes), 1024, func(_, lo, hi int) {
@@ -225,7 +227,8 @@ func (r *record) forecast(ctx context.Context, result *Result, examples []exampl
 			nodes[i] = Node{r.ids[i], o.total, total, o.total + low, o.total + high, profile.lambda, profile.mu - logUnit, profile.sigma, max(total, o.total+profile.ultimate)}
 		}
 	})
-	result.Offset, result.Nodes = model.offset, sorted(nodes, func(n *Node) float64 { return n.Forecast })
+	result.Offset = model.offset
+	result.Nodes = sorted(nodes, func(n *Node) float64 { return n.Forecast })
 	return err
 }
 

@@ -48,7 +48,9 @@ func (e *example) loss(gain float64) float64 {
 
 // outlook describes node i at the origin, given the ageing model's gain.
 func (r *record) outlook(i int, origin, horizon, aged float64) outlook {
-	times, age, window := r.received.upTo(i, origin), origin-r.born[i]+r.tick/2, r.window(horizon)
+	times := r.received.upTo(i, origin)
+	age := origin - r.born[i] + r.tick/2
+	window := r.window(horizon)
 	o := outlook{total: float64(len(times)), aged: aged, young: age < window}
 	o.recent = o.total - float64(len(r.received.upTo(i, origin-window+r.tick/2)))
 	o.rate = o.recent * horizon / min(window, max(age, window/2))
@@ -91,7 +93,9 @@ func fitPanel(examples []example) *panel {
 	for j := range examples {
 		e := &examples[j]
 		terms := e.cohortTerms()
-		cohort, signals, logGains = append(cohort, terms[:]), append(signals, e.signals[:]), append(logGains, math.Log1p(e.gain))
+		cohort = append(cohort, terms[:])
+		signals = append(signals, e.signals[:])
+		logGains = append(logGains, math.Log1p(e.gain))
 		gained, rated, p.ceiling = gained+e.gain, rated+e.rate, max(p.ceiling, 4*e.gain)
 	}
 	copy(p.cohort[:], leastSquares(cohort, logGains, nil, make([]float64, len(p.cohort)), 1e-3))
@@ -128,7 +132,8 @@ func (p *panel) fitMomentum(examples []example, signals [][]float64) {
 			gain := math.Exp(min(max(logGain, -30), 30))
 			residual := math.Log((1 + e.total + e.gain) / (1 + e.total + gain))
 			slope := gain / (1 + e.total + gain)
-			targets[j], weights[j] = logGain+residual/slope, slope*slope/math.Hypot(residual, smoothing)
+			targets[j] = logGain + residual/slope
+			weights[j] = slope * slope / math.Hypot(residual, smoothing)
 		}
 		next := leastSquares(signals, targets, weights, start[:], pull)
 		floats.Sub(next, p.momentum[:])

@@ -44,7 +44,8 @@ func newRecord(h *graph.History, repeats bool, origin float64) *record {
 	arrivals := h.Arrivals()
 	rank := memory.Make[uint32](len(arrivals))
 	for i, u := range radix.Order(len(arrivals), func(u uint32) uint64 { return radix.FloatKey(arrivals[u]) }) {
-		if rank[u] = uint32(i); arrivals[u] <= origin {
+		rank[u] = uint32(i)
+		if arrivals[u] <= origin {
 			r.ids, r.born = append(r.ids, u), append(r.born, arrivals[u])
 		}
 	}

@@ -147,7 +147,8 @@ func (f *follower) epoch(e Epoch, nodes, extra int) {
 		if e.Ticks > 0 {
 			along = math.Floor(along*float64(e.Ticks)) / float64(e.Ticks)
 		}
-		if f.now = e.Start + along*(e.End-e.Start); e.Ticks > 0 && e.End-e.Start >= float64(e.Ticks) {
+		f.now = e.Start + along*(e.End-e.Start)
+		if e.Ticks > 0 && e.End-e.Start >= float64(e.Ticks) {
 			f.now = e.Start + math.Floor(f.now-e.Start+1e-6) // whole years stay whole
 		}
 		switch {

@@ -31,7 +31,8 @@ func grid(name string, given []Axis, directed bool) (axes []Axis, settings int, 
 		if len(axis.Values) == 0 || slices.ContainsFunc(given[:i], func(a Axis) bool { return a.Name == axis.Name }) {
 			return nil, 0, fault.Optionf("%s wants one axis, with at least one value", flagOf(axis.Name))
 		}
-		if settings *= len(axis.Values); settings > MaxSettings {
+		settings *= len(axis.Values)
+		if settings > MaxSettings {
 			return nil, 0, fault.Optionf("the grid has over %s settings, which is the limit; take longer steps", words.Int(MaxSettings))
 		}
 		values, seen := make([]string, len(axis.Values)), map[string]bool{}

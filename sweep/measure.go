@@ -44,7 +44,8 @@ type gauge struct {
 }
 
 func newGauge(ctx context.Context, opt Options, directed bool) (gauge, error) {
-	g, keys := gauge{shape: structure.Options{Exact: opt.Exact, Samples: opt.Samples}}, structure.NumberKeys()
+	g := gauge{shape: structure.Options{Exact: opt.Exact, Samples: opt.Samples}}
+	keys := structure.NumberKeys()
 	if len(opt.Measures) == 0 {
 		opt.Measures = DefaultMeasures()
 	}
@@ -55,7 +56,8 @@ func newGauge(ctx context.Context, opt Options, directed bool) (gauge, error) {
 		case len(parts) > 0:
 			g.names = append(g.names, parts...)
 		case IsExponent(name) || slices.Contains(Measures(), name):
-			g.names, g.fitsTail = append(g.names, name), g.fitsTail || name != "nodes" && name != "edges"
+			g.names = append(g.names, name)
+			g.fitsTail = g.fitsTail || name != "nodes" && name != "edges"
 		case slices.Contains(structure.Keys(), name):
 			return g, fault.Optionf("%s is a table, and a run has room only for numbers; grow a row's network by its seed, and pass that to stats", name)
 		default:
@@ -86,7 +88,8 @@ func newGauge(ctx context.Context, opt Options, directed bool) (gauge, error) {
 // measure fills in a record: the measures, and then their errors.
 func (g gauge) measure(ctx context.Context, net *graph.Graph, seed uint64, record []float64) error {
 	numbers, bounds := map[string]float64{}, map[string]*structure.Bound{}
-	if g.shape.Seed = seed; g.shape.Only != nil {
+	g.shape.Seed = seed
+	if g.shape.Only != nil {
 		stats, err := structure.Describe(ctx, net, g.shape)
 		if err != nil {
 			return err
@@ -97,7 +100,9 @@ func (g gauge) measure(ctx context.Context, net *graph.Graph, seed uint64, recor
 	if g.fitsTail {
 		fit, err := tail.Degrees(ctx, net, graph.In, tail.Options{Only: []string{"alpha"}})
 		if err == nil {
-			numbers["alpha"], numbers["xmin"], numbers["n_tail"] = fit.Alpha, fit.Xmin, float64(fit.NTail)
+			numbers["alpha"] = fit.Alpha
+			numbers["xmin"] = fit.Xmin
+			numbers["n_tail"] = float64(fit.NTail)
 		} else if !errors.Is(err, tail.ErrTooFew) {
 			return err
 		}
@@ -124,7 +129,8 @@ func (g gauge) predictions(t *model.Theory, nodes int, multi bool) []model.Predi
 		known[p.Name] = p
 	}
 	if mean, ok := known["mean_degree"]; ok {
-		if known["in_degree.mean"], known["out_degree.mean"] = mean, mean; t.Degree == "in-degree" {
+		known["in_degree.mean"], known["out_degree.mean"] = mean, mean
+		if t.Degree == "in-degree" {
 			mean.Value *= 2 // the measure is the total
 		}
 		known["degree.mean"] = mean
@@ -140,9 +146,11 @@ func (g gauge) predictions(t *model.Theory, nodes int, multi bool) []model.Predi
 	for i, name := range g.names {
 		p, ok := known[name]
 		if IsExponent(name) {
-			p, ok = model.Prediction{Value: t.Exponent, Basis: model.Asymptotic}, !math.IsNaN(t.Exponent)
+			p = model.Prediction{Value: t.Exponent, Basis: model.Asymptotic}
+			ok = !math.IsNaN(t.Exponent)
 		}
-		if predictions[i].Value = math.NaN(); ok {
+		predictions[i].Value = math.NaN()
+		if ok {
 			predictions[i].Value, predictions[i].Basis = p.Value, p.Basis
 		}
 	}

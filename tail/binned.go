@@ -45,7 +45,8 @@ func newBinned(s *Sample, discrete bool) *binned {
 func (b *binned) setCurve(bend, logOffset float64) {
 	offset := math.Exp(logOffset)
 	for i, edge := range b.edges {
-		if b.steps[i] = math.Log1p((edge - b.edges[0]) / offset); bend != 0 {
+		b.steps[i] = math.Log1p((edge - b.edges[0]) / offset)
+		if bend != 0 {
 			b.steps[i] = math.Expm1(bend*b.steps[i]) / bend
 		}
 	}
@@ -76,7 +77,8 @@ func (b *binned) bestRate() float64 {
 			}
 		}
 		change := max(-1, min(1, -score/slope))
-		if s *= math.Exp(change); !(math.Abs(change) > 1e-4) {
+		s *= math.Exp(change)
+		if !(math.Abs(change) > 1e-4) {
 			break
 		}
 	}
@@ -154,7 +156,8 @@ func (b *binned) lognormal() float64 {
 		if b.discrete {
 			edge -= 0.5
 		}
-		if logs[i] = math.Log(edge); i > 0 {
+		logs[i] = math.Log(edge)
+		if i > 0 {
 			mean += b.counts[i-1] / b.n * ((logs[i-1]+logs[i])/2 - logs[0])
 		}
 	}

@@ -114,7 +114,8 @@ func newTailSource(law powerLaw, discrete bool) (source *tailSource, ok bool) {
 		if left*hazard < 0.5 {
 			break
 		}
-		source.hazards, source.logs = append(source.hazards, hazard), append(source.logs, math.Log(x))
+		source.hazards = append(source.hazards, hazard)
+		source.logs = append(source.logs, math.Log(x))
 		left *= 1 - hazard
 	}
 	return source, float64(len(source.hazards))+left <= mostDrawn

@@ -64,7 +64,9 @@ func newRanking(s *Sample, discrete bool) *ranking {
 			x += 0.5 - (middle-before)/s.Counts[i]
 		}
 		rank += count
-		r.logs, r.counts, r.ends = append(r.logs, math.Log(x)), append(r.counts, count), append(r.ends, rank)
+		r.logs = append(r.logs, math.Log(x))
+		r.counts = append(r.counts, count)
+		r.ends = append(r.ends, rank)
 		if x > 1 || !discrete {
 			r.usable++
 		}
@@ -107,7 +109,9 @@ func (r *ranking) read(counts, depths []float64) []reading {
 		for ; cell+1 < len(counts) && rank+counts[cell] <= depth; cell++ {
 			rank += counts[cell]
 			y, gap := r.logs[cell]-r.logs[0], r.logs[cell]-r.logs[cell+1]
-			term, oddTerm, evenTerm := counts[cell], gap*rank, gap*math.Exp(kernelPower*math.Log(rank))
+			term := counts[cell]
+			oddTerm := gap * rank
+			evenTerm := gap * math.Exp(kernelPower*math.Log(rank))
 			for j := range powers {
 				powers[j], odd[j], even[j] = powers[j]+term, odd[j]+oddTerm, even[j]+evenTerm
 				term, oddTerm, evenTerm = term*y, oddTerm*rank*rank, evenTerm*rank*rank
@@ -196,7 +200,8 @@ func bestDepths(large, small *trial, estimator int) (k1, k2 float64, settled boo
 		return t.depths[from+slices.Index(squares[from:], slices.Min(squares[from:]))]
 	}
 	for from := range len(inSmall) * 3 / 4 {
-		if k1, k2 = least(large, inLarge, from), least(small, inSmall, from); k2 <= k1 && k1 <= 4*k2 {
+		k1, k2 = least(large, inLarge, from), least(small, inSmall, from)
+		if k2 <= k1 && k1 <= 4*k2 {
 			return k1, k2, true
 		}
 	}

@@ -31,7 +31,8 @@ func ReadGroups(ctx context.Context, path, encoding string, files []string) ([]s
 		return nil, fmt.Errorf("%s: want the columns file and network", table.Name)
 	}
 	err = table.Each(ctx, func(cells [][]byte) error {
-		name, group := filepath.Clean(string(table.Text(cells[file]))), string(table.Text(cells[network]))
+		name := filepath.Clean(string(table.Text(cells[file])))
+		group := string(table.Text(cells[network]))
 		if earlier, listed := groups[name]; group == "" || listed && earlier != group {
 			return fmt.Errorf("%s must have exactly one network", words.Quote(name))
 		}

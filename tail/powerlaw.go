@@ -52,7 +52,9 @@ func (s *scanner) add(value, log, count float64) {
 	case last >= 0 && log <= s.logs[last]:
 		s.counts[last] += count
 	default:
-		s.values, s.logs, s.counts = append(s.values, value), append(s.logs, log), append(s.counts, count)
+		s.values = append(s.values, value)
+		s.logs = append(s.logs, log)
+		s.counts = append(s.counts, count)
 	}
 }
 

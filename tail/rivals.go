@@ -100,7 +100,8 @@ func (c *contest) compare(name string, e entrant) Rival {
 		r.P = math.Erfc(math.Abs(r.Statistic) / math.Sqrt2)
 	}
 	if r.P < level {
-		if r.Favours = name; r.LogRatio > 0 {
+		r.Favours = name
+		if r.LogRatio > 0 {
 			r.Favours = PowerLaw
 		}
 	}
@@ -190,7 +191,8 @@ func (c *contest) stretched() entrant {
 	}
 	bestAt := func(logBeta float64) (rate, peak float64) {
 		beta := math.Exp(logBeta)
-		if rate = rateAt(beta); !c.discrete {
+		rate = rateAt(beta)
+		if !c.discrete {
 			return rate, c.logLikelihood(law(beta, rate))
 		}
 		change, peak := maximize(func(y float64) float64 { return c.logLikelihood(law(beta, rate*math.Exp(y))) }, Interval{-6, 2}, 1e-5)

@@ -98,7 +98,8 @@ func (s *Sample) from(least float64) *Sample {
 func (s *Sample) quantile(share float64) float64 {
 	left := share * s.positive()
 	for i, count := range s.Counts {
-		if left -= count; left <= 0 {
+		left -= count
+		if left <= 0 {
 			return s.Values[i]
 		}
 	}

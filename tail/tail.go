@@ -190,7 +190,8 @@ func (p *problem) addTests(ctx context.Context, r *Result, opt Options) (err err
 		if err != nil {
 			return err
 		}
-		if r.P, r.Bootstrap = &value, replicates; math.IsNaN(value) {
+		r.P, r.Bootstrap = &value, replicates
+		if math.IsNaN(value) {
 			r.Notes["p"] = fmt.Sprintf("a replicate would hold over %s distinct values; raise --xmin", words.Int(mostDrawn))
 		}
 	}

@@ -28,7 +28,8 @@ func zeta(alpha, q float64) float64 {
 	rest, term, step := y/(alpha-1)+0.5, alpha/y, 1/(y*y)
 	for j, b := range bernoulli {
 		rest += b * term
-		if term *= (alpha + float64(2*j+1)) * (alpha + float64(2*j+2)) * step; term < 1e-9 {
+		term *= (alpha + float64(2*j+1)) * (alpha + float64(2*j+2)) * step
+		if term < 1e-9 {
 			break
 		}
 	}
@@ -54,7 +55,8 @@ func zetaMoments(alpha, q float64) (mean, variance float64) {
 		r, r1, r2 = r+b*p, r1+b*p1, r2+b*p2
 		first, second := alpha+float64(2*j+1), alpha+float64(2*j+2)
 		f, f1, f2 := first*second*step, (first+second)*step, 2*step
-		if p, p1, p2 = p*f, p1*f+p*f1, p2*f+2*p1*f1+p*f2; p < 1e-9 {
+		p, p1, p2 = p*f, p1*f+p*f1, p2*f+2*p1*f1+p*f2
+		if p < 1e-9 {
 			break
 		}
 	}

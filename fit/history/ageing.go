@@ -31,7 +31,8 @@ func exponentialAgeing(decay accrete.Estimate, span float64) *Ageing {
 	const points, halvings = 20, 8
 	aged := &Ageing{Shape: "exponential", Peak: span}
 	if decay.Value > 0 {
-		aged.Peak, aged.HalfLife = 0, &accrete.Estimate{Value: math.Ln2 / decay.Value, Low: math.Ln2 / decay.High, High: math.Ln2 / max(decay.Low, 0)}
+		aged.Peak = 0
+		aged.HalfLife = &accrete.Estimate{Value: math.Ln2 / decay.Value, Low: math.Ln2 / decay.High, High: math.Ln2 / max(decay.Low, 0)}
 		span = min(span, halvings*aged.HalfLife.Value)
 	}
 	for i := range points + 1 {

@@ -121,7 +121,8 @@ func (f *family) best(ctx context.Context, forms []spell.Form) (*spell.Model, er
 				return nil, err
 			}
 		}
-		if hope = max(hope, 2*(f.refined[m].Score()-m.Score())); f.refined[m].Score() > best.Score() {
+		hope = max(hope, 2*(f.refined[m].Score()-m.Score()))
+		if f.refined[m].Score() > best.Score() {
 			best = f.refined[m]
 		}
 	}

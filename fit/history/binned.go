@@ -84,7 +84,9 @@ func binnedKernel(ctx context.Context, tl *spell.Timeline, m *spell.Model) ([]Ke
 	if err != nil {
 		return nil, nil, err
 	}
-	likelihood, byNewman, byJeong := tally{links, ratios(links, exposure)}, newman(tl, bins), jeong(tl, bins)
+	likelihood := tally{links, ratios(links, exposure)}
+	byNewman := newman(tl, bins)
+	byJeong := jeong(tl, bins)
 	logs := make([]float64, bins.count())
 	for bin := range logs {
 		logs[bin] = math.Log(max(bins.middle(bin), float64(tl.Least)) + m.Offset)
@@ -116,7 +118,9 @@ func poissonBounds(count float64) (low, high float64) {
 func (t tally) points(logs []float64) (x, y, weights []float64) {
 	for bin, links := range t.links {
 		if links > 0 {
-			x, y, weights = append(x, logs[bin]), append(y, math.Log(t.levels[bin])), append(weights, links)
+			x = append(x, logs[bin])
+			y = append(y, math.Log(t.levels[bin]))
+			weights = append(weights, links)
 		}
 	}
 	return x, y, weights
@@ -158,7 +162,8 @@ func newman(tl *spell.Timeline, bins degreeBins) tally {
 	members, degrees, made := make([]int, n), make([]uint32, tl.Nodes()), 0.0
 	move := func(v uint32, by int) {
 		bin := bins.of[degrees[v]]
-		if members[bin] += by; members[bin] == max(by, 0) { // filled or emptied
+		members[bin] += by
+		if members[bin] == max(by, 0) { // filled or emptied
 			offered[bin] -= float64(by) * made
 		}
 	}
@@ -238,12 +243,14 @@ func simpleRules(tl *spell.Timeline) []Rule {
 			k := float64(degrees[a.To])
 			uniform.LogLikelihood -= math.Log(float64(open))
 			shifted.LogLikelihood += math.Log((k + 1) / (total + float64(open)))
-			if bare.LogLikelihood += math.Log(k / max(total, 1)); k == 0 {
+			bare.LogLikelihood += math.Log(k / max(total, 1))
+			if k == 0 {
 				bare.Impossible++
 			}
 		}
 		for _, a := range tl.Step(t) {
-			if degrees[a.To]++; a.To < open {
+			degrees[a.To]++
+			if a.To < open {
 				total++
 			}
 		}

@@ -90,7 +90,8 @@ func (c *contest) separateWalks(ctx context.Context, seed uint64) error {
 		if _, err := c.first.Fit(ctx, c.training, sweeps); err != nil {
 			return err
 		}
-		if shares.Walks, shares.Uniform = c.first.Walks, 0; round == rounds || c.turns.Share < mostlyTraced || max(shares.Walks[0], shares.Walks[1]) < noticeableShare {
+		shares.Walks, shares.Uniform = c.first.Walks, 0
+		if round == rounds || c.turns.Share < mostlyTraced || max(shares.Walks[0], shares.Walks[1]) < noticeableShare {
 			return nil
 		}
 		if err := c.first.Settle(ctx, c.whole, 2); err != nil {

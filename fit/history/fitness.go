@@ -96,7 +96,10 @@ func (a *Analysis) Fitness(ctx context.Context) (*Fitness, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.Model, f.Gamma, f.Offset, f.Variance = mechanismsOf(m.Form).String(), m.Gamma, m.Offset, &variance[0]
+	f.Model = mechanismsOf(m.Form).String()
+	f.Gamma = m.Gamma
+	f.Offset = m.Offset
+	f.Variance = &variance[0]
 	links, expected := m.Evidence()
 	if a.whole.share < 1 {
 		replay, err := m.Replay(ctx, nil, nil)

@@ -86,13 +86,15 @@ func groupRemarks(groups []group, nodes int) (remarks []string) {
 
 func compare(groups []group) *Comparison {
 	const fewestExpected, significant = 10, 0.01
-	c, unknown := &Comparison{Differ: accrete.CannotTell, P: math.NaN()}, accrete.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
+	c := &Comparison{Differ: accrete.CannotTell, P: math.NaN()}
+	unknown := accrete.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
 	var (
 		all           negativeBinomial
 		apart, tested float64
 	)
 	for _, g := range groups {
-		row, cells := Group{Group: g.name, Nodes: len(g.members), Mean: unknown, Variance: unknown}, negativeBinomial(pool(g.members))
+		row := Group{Group: g.name, Nodes: len(g.members), Mean: unknown, Variance: unknown}
+		cells := negativeBinomial(pool(g.members))
 		expected := 0.0
 		for _, e := range g.members {
 			row.Links, expected = row.Links+int(e.observed), expected+e.expected
@@ -106,7 +108,8 @@ func compare(groups []group) *Comparison {
 	}
 	if tested > 1 {
 		_, _, together := all.peak()
-		c.Differ, c.P = accrete.No, distuv.ChiSquared{K: 2 * (tested - 1)}.Survival(max(0, 2*(apart-together)))
+		c.Differ = accrete.No
+		c.P = distuv.ChiSquared{K: 2 * (tested - 1)}.Survival(max(0, 2*(apart-together)))
 		if c.P < significant {
 			c.Differ = accrete.Yes
 		}

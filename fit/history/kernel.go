@@ -83,7 +83,8 @@ func (a *Analysis) Kernel(ctx context.Context) (*Kernel, error) {
 	if err != nil {
 		return nil, err
 	}
-	gamma, offset := bounds[slices.Index(fourModels, mechanismsOf(best.Form))], bounds[len(fourModels)]
+	gamma := bounds[slices.Index(fourModels, mechanismsOf(best.Form))]
+	offset := bounds[len(fourModels)]
 	if math.IsInf(gamma.High-gamma.Low, 0) {
 		k.Notes = map[string]string{"gamma": "the nodes on offer hardly differed in degree, or only the best linked were ever chosen"}
 		return k, nil
@@ -93,7 +94,12 @@ func (a *Analysis) Kernel(ctx context.Context) (*Kernel, error) {
 		k.Models = append(k.Models, KernelModel{fourModels[i].String(), bounds[i].Value, bounds[i].Low, bounds[i].High, w.model.Offset, gain})
 	}
 	k.Model = mechanismsOf(best.Form).String()
-	k.Gamma, k.GammaLow, k.GammaHigh, k.Offset, k.OffsetLow, k.OffsetHigh = gamma.Value, gamma.Low, gamma.High, offset.Value, offset.Low, offset.High
+	k.Gamma = gamma.Value
+	k.GammaLow = gamma.Low
+	k.GammaHigh = gamma.High
+	k.Offset = offset.Value
+	k.OffsetLow = offset.Low
+	k.OffsetHigh = offset.High
 	if k.FitnessVariance, k.Ageing, err = a.factors(ctx, coarse); err != nil {
 		return nil, err
 	}

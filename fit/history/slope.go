@@ -45,10 +45,17 @@ func (s *series) add(v int, logTime float64, degree uint32) {
 		if degree == t.degree { // no rise is uncertain too: allow for one link in all
 			variance = 1 / (weight(degree) * weight(degree+1) * t.count * (t.count + 1))
 		}
-		t.countCount, t.countX, t.xX = t.countCount+variance*t.count*t.count, t.countX+variance*t.count*t.x, t.xX+variance*t.x*t.x
+		t.countCount += variance * t.count * t.count
+		t.countX += variance * t.count * t.x
+		t.xX += variance * t.x * t.x
 	}
 	y := math.Log(weight(degree))
-	t.count, t.x, t.y, t.xx, t.xy, t.degree = t.count+1, t.x+logTime, t.y+y, t.xx+logTime*logTime, t.xy+logTime*y, degree
+	t.count++
+	t.x += logTime
+	t.y += y
+	t.xx += logTime * logTime
+	t.xy += logTime * y
+	t.degree = degree
 }
 
 // slope returns the slope and its standard error.

@@ -91,7 +91,8 @@ func (t *tuner) tune(ctx context.Context) (best tuning, err error) {
 			break
 		}
 		points := len(t.observed)
-		slopes, target := mat.NewDense(points+len(at), len(at), nil), mat.NewVecDense(points+len(at), append(gaps[0], make([]float64, len(at))...))
+		slopes := mat.NewDense(points+len(at), len(at), nil)
+		target := mat.NewVecDense(points+len(at), append(gaps[0], make([]float64, len(at))...))
 		for j := range at {
 			for i, gap := range gaps[j+1] {
 				slopes.Set(i, j, gaps[0][i]-gap)

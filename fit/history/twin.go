@@ -59,13 +59,15 @@ func (t *Twin) Model() (*model.Mixed, model.Options) {
 	const listed = 4000
 	for _, law := range t.Fitness {
 		count, below := math.Ceil(law.Share*listed), 0.0
-		unit, sized := distuv.Gamma{Alpha: law.Shape, Beta: law.Shape}, distuv.Gamma{Alpha: law.Shape + 1, Beta: law.Shape}
+		unit := distuv.Gamma{Alpha: law.Shape, Beta: law.Shape}
+		sized := distuv.Gamma{Alpha: law.Shape + 1, Beta: law.Shape}
 		for i := 1.0; i <= count; i++ {
 			upTo := 1.0
 			if i < count {
 				upTo = sized.CDF(unit.Quantile(i / count))
 			}
-			m.Fitness.Values, below = append(m.Fitness.Values, max(law.Mean*count*(upTo-below), 1e-12)), upTo
+			m.Fitness.Values = append(m.Fitness.Values, max(law.Mean*count*(upTo-below), 1e-12))
+			below = upTo
 		}
 	}
 	return m, model.Options{Nodes: t.Nodes(), Directed: t.Directed}
@@ -109,7 +111,8 @@ func newTwin(tl *spell.Timeline, clock graph.Clock, m *spell.Model, shares choic
 		Version: twinVersion, Directed: tl.Directed, Course: course(tl, tl.Steps()),
 		Gamma: min(max(m.Gamma, -mostGamma), mostGamma), Offset: m.Offset, Closure: shares.Walks[choice.Friend], Copy: shares.Walks[choice.Copy],
 	}
-	if t.Clock = clock; m.Flat {
+	t.Clock = clock
+	if m.Flat {
 		t.Offset = 0
 	}
 	for _, c := range m.Fitnesses {

@@ -112,7 +112,9 @@ func affordable(tl *spell.Timeline) float64 {
 				degree[a.To]++
 			}
 			if size := float64(turn.Chosen - turn.Lo); size > 0 && size <= MostTied {
-				links, pairs, visits = links+size, pairs+size*size, visits+reached[turn.Source]+float64(degree[turn.Source])
+				links += size
+				pairs += size * size
+				visits = visits + reached[turn.Source] + float64(degree[turn.Source])
 			}
 		}
 	}
@@ -199,7 +201,9 @@ func (tr *tracer) trace(t turn) turn {
 
 	// Totals are rebuilt from the stored parts, so that they return to 0 exactly.
 	size := t.size()
-	t.direct, t.own, t.pair = make([]stored, size), make([]mass, size), make([]stored, size*size)
+	t.direct = make([]stored, size)
+	t.own = make([]mass, size)
+	t.pair = make([]stored, size*size)
 	t.total = restack(t.total, direct, t.direct)
 	for i := range size {
 		t.own[i] = restack(own[i], tr.pairs[i*size:][:size], t.pair[i*size:][:size])

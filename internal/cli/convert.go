@@ -62,7 +62,8 @@ func (a *app) convert(ctx context.Context, w io.Writer, path string, opt graphio
 		return err
 	}
 	doc, net, err := graphio.ReadDocument(ctx, path, opt, multi)
-	if a.clock.book(reading); err != nil {
+	a.clock.book(reading)
+	if err != nil {
 		return err
 	}
 	if err := graphio.Write(ctx, w, format, doc); err != nil {

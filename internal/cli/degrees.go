@@ -33,14 +33,17 @@ With --bins log a row covers k to k_max, and pmf is its share divided by its wid
 				return result{}, err
 			}
 		}
-		degrees, name := structure.DegreeHistogram(net.Graph, direction), net.Graph.DegreeName(direction)
+		degrees := structure.DegreeHistogram(net.Graph, direction)
+		name := net.Graph.DegreeName(direction)
 		r := result{fields: table.Object{{Key: "degree", Value: name}}}
 		r.figure = func() (*figure.Figure, error) { return figure.Degrees(degrees, name), nil }
 		switch *bins {
 		case "none":
-			r.rows, r.text = table.Of(degrees.Rows()), func(p *table.Page) { p.Say("Nodes by %s k; ccdf is the share with k or more.", name) }
+			r.rows = table.Of(degrees.Rows())
+			r.text = func(p *table.Page) { p.Say("Nodes by %s k; ccdf is the share with k or more.", name) }
 		case "log":
-			r.rows, r.text = table.Of(degrees.LogBins()), func(p *table.Page) { p.Say("Nodes by %s, k to k_max; pmf is the share per unit of k.", name) }
+			r.rows = table.Of(degrees.LogBins())
+			r.text = func(p *table.Page) { p.Say("Nodes by %s, k to k_max; pmf is the share per unit of k.", name) }
 		default:
 			return r, fault.Optionf("--bins is %q, want log or none", *bins)
 		}

@@ -41,7 +41,8 @@ Without -o, it writes SVG to a pipe.`,
 	countVar(flags, &c.Labels, "labels", "", 0, "name the N largest nodes (default: 12, or all of a tiny network)")
 	countVar(flags, &c.MaxNodes, "max-nodes", "", figure.DefaultMaxNodes, "draw at most N nodes")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if c.Seed = a.seed; c.Labels == 0 && flags.Changed("labels") {
+		c.Seed = a.seed
+		if c.Labels == 0 && flags.Changed("labels") {
 			c.Labels = -1
 		}
 		if a.output.path == "" && isTerminal(os.Stdout) {

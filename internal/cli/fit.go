@@ -55,7 +55,8 @@ func (a *app) fitSnapshot(ctx context.Context, g *graph.Graph, direction graph.D
 	var remarks []string
 	switch {
 	case g.Directed() && direction == graph.Out:
-		g, remarks = g.Reverse(), append(remarks, "Links were turned round, so in-degree here means out-degree.")
+		g = g.Reverse()
+		remarks = append(remarks, "Links were turned round, so in-degree here means out-degree.")
 	case g.Directed() && direction == graph.All:
 		if g, err = g.Undirected(ctx); err != nil {
 			return result{}, err
@@ -178,7 +179,8 @@ func showFriends(p *table.Page, f *fit.FriendsFit) {
 	p.Say("m = %s and r = %s: a newcomer meets %s and %s, and links to each with chance %.2f and %.2f.",
 		words.Number(f.Links, 3), withInterval(f.Ratio.Value, f.Ratio.Low, f.Ratio.High, 3),
 		words.Count(f.Strangers, "stranger"), words.Count(f.Friends, "friend"), f.PStranger, f.PFriend)
-	names, ranges := []string{"transitivity", "clustering", "diameter", "assortativity"}, []fit.Range{f.Transitivity, f.Clustering, f.Diameter, f.Assortativity}
+	names := []string{"transitivity", "clustering", "diameter", "assortativity"}
+	ranges := []fit.Range{f.Transitivity, f.Clustering, f.Diameter, f.Assortativity}
 	p.Table(&table.Table{Len: len(names), Columns: []table.Column{
 		{Name: "direction ignored", Text: func(i int) string { return names[i] }},
 		{Name: "observed", Text: func(i int) string { return words.Number(ranges[i].Observed, 3) }},

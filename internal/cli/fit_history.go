@@ -46,7 +46,8 @@ func (a *app) fitHistory(ctx context.Context, net *graph.Network, direction grap
 	} else if !errors.Is(err, fit.ErrTooFew) {
 		return result{}, err
 	}
-	if remarks = append(remarks, f.Basis.Remarks...); f.Reason != "" {
+	remarks = append(remarks, f.Basis.Remarks...)
+	if f.Reason != "" {
 		remarks = append(remarks, "--snapshot fits the final network alone.")
 	}
 	r := a.withFindings(f, f.Findings(), remarks, nil, func(p *table.Page) { showHistoryFit(p, f.Fit) })
@@ -91,7 +92,8 @@ func showHistoryFit(p *table.Page, f *history.Fit) {
 	add("closure", f.Parameters.Closure)
 	add("copy", f.Parameters.Copy)
 	p.Heading("The fitted model, nearest to " + f.Nearest + " (brackets hold 95% intervals)")
-	if p.Pairs(pairs...); f.Parameters.WalksApart {
+	p.Pairs(pairs...)
+	if f.Parameters.WalksApart {
 		p.Say("Gamma, fitness and ageing here describe only the links that were neither closure nor copy.")
 	}
 	showComparisons(p, "The network beside "+words.Count(f.Check.Runs, "regrown one"), f.Check.Comparisons, f.Misses)

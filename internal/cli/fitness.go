@@ -99,7 +99,8 @@ func (c *fitnessCall) run(ctx context.Context, files []string) (result, error) {
 		return result{}, err
 	}
 	r := c.withFindings(f, f.Findings(), f.Remarks(), rows.Fitness(f), func(p *table.Page) { showFitness(p, f) })
-	r.network, r.figure = net, func() (*figure.Figure, error) { return figure.Fitness(f), nil }
+	r.network = net
+	r.figure = func() (*figure.Figure, error) { return figure.Fitness(f), nil }
 	return r, nil
 }
 

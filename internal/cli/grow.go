@@ -66,7 +66,8 @@ func (a *app) addGrowFlags(cmd *cobra.Command) *growFlags {
 // grow writes the network of m. startArgs is the flags that gave opt.Start.
 func (a *app) grow(cmd *cobra.Command, m model.Model, opt model.Options, flags *growFlags, startArgs []string) error {
 	ctx := cmd.Context()
-	if opt.Times, opt.Seed = flags.times, a.seed; !cmd.Flags().Changed("seed") {
+	opt.Times, opt.Seed = flags.times, a.seed
+	if !cmd.Flags().Changed("seed") {
 		opt.Seed = rand.Uint64N(1 << 53) // survives a trip through a float
 	}
 	if flags.nodeTable != "" && samePlace(flags.nodeTable, a.output.path) {

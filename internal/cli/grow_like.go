@@ -60,6 +60,9 @@ func (g *growFlags) call(d model.Declaration, opt model.Options, size int, start
 	if g.like == "" {
 		return growCall(d, opt, size, startArgs)
 	}
-	times := map[bool]string{true: " --times"}[opt.Times]
+	times := ""
+	if opt.Times {
+		times = " --times"
+	}
 	return fmt.Sprintf("grow --like %s -n %d%s --seed %d", words.Shell(g.like), size, times, opt.Seed)
 }

@@ -29,7 +29,8 @@ func (p *progress) watch(task *parallel.Task) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.bars == nil {
-		p.bars, p.quit = mpb.New(mpb.WithOutput(os.Stderr), mpb.WithWidth(40)), make(chan struct{})
+		p.bars = mpb.New(mpb.WithOutput(os.Stderr), mpb.WithWidth(40))
+		p.quit = make(chan struct{})
 	}
 	bars, quit := p.bars, p.quit
 	p.watchers.Go(func() { follow(task, bars, quit) })

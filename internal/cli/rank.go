@@ -106,7 +106,8 @@ func (f *rankFlags) options(net *graph.Network, seed uint64) (centrality.Options
 			return opt, err
 		}
 	}
-	if opt.Seed, opt.Damping = seed, &f.damping; changed("beta") {
+	opt.Seed, opt.Damping = seed, &f.damping
+	if changed("beta") {
 		opt.Beta = &f.beta
 	}
 	if changed("steps") {
@@ -137,7 +138,8 @@ func (a *app) rankResult(ctx context.Context, g *graph.Graph, ranking *centralit
 		return r, nil
 	}
 	agreement, err := ranking.Agreement(ctx, cmp.Or(a.output.top, overlapTop))
-	r.fields, r.text = rankFields(ranking, agreement), func(p *table.Page) { rankPage(p, ranking, agreement) }
+	r.fields = rankFields(ranking, agreement)
+	r.text = func(p *table.Page) { rankPage(p, ranking, agreement) }
 	return r, err
 }
 
@@ -158,7 +160,8 @@ func rankFields(ranking *centrality.Ranking, agreement []centrality.Agreement) a
 		}
 		add(&fields.Variants, s.Variant)
 		if s.Centralization != nil {
-			if add(&fields.Centralization, s.Centralization); math.IsNaN(*s.Centralization) {
+			add(&fields.Centralization, s.Centralization)
+			if math.IsNaN(*s.Centralization) {
 				fields.Notes["centralization"] = "it needs three nodes or more, and no weights"
 			}
 		}
@@ -203,12 +206,14 @@ func rankPage(p *table.Page, ranking *centrality.Ranking, agreement []centrality
 		p.Item(s.Measure + ": " + s.Variant + "." + rankCaveat(s))
 		if s.Inequality != nil {
 			centralization := *cmp.Or(s.Centralization, new(math.NaN()))
-			spreads, centralized = append(spreads, spread{s.Measure, *s.Inequality, centralization}), centralized || !math.IsNaN(centralization)
+			spreads = append(spreads, spread{s.Measure, *s.Inequality, centralization})
+			centralized = centralized || !math.IsNaN(centralization)
 		}
 	}
 	if len(spreads) > 0 {
 		rows := table.Of(spreads)
-		if rows.Columns[3].Name = "top 20% hold"; !centralized {
+		rows.Columns[3].Name = "top 20% hold"
+		if !centralized {
 			rows.Columns = rows.Columns[:4]
 		}
 		p.Table(rows)
@@ -219,7 +224,9 @@ func rankPage(p *table.Page, ranking *centrality.Ranking, agreement []centrality
 		p.Say("--format json gives the agreement of all %d pairs of measures.", len(agreement))
 	} else if len(agreement) > 0 {
 		rows := table.Of(agreement)
-		rows.Columns[0].Name, rows.Columns[1].Name, rows.Columns[5].Name = "measure", "against", fmt.Sprintf("top %d shared", agreement[0].Top)
+		rows.Columns[0].Name = "measure"
+		rows.Columns[1].Name = "against"
+		rows.Columns[5].Name = fmt.Sprintf("top %d shared", agreement[0].Top)
 		rows.Columns = slices.Delete(rows.Columns, 4, 5)
 		p.Table(rows)
 	}

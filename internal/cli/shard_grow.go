@@ -159,7 +159,9 @@ func passRows(ctx context.Context, r io.Reader, sink graphio.Sink) error {
 				return err
 			}
 		}
-		batch.From, batch.To, batch.Time = append(batch.From, uint32(row[0])), append(batch.To, uint32(row[1])), append(batch.Time, float64(row[2]))
+		batch.From = append(batch.From, uint32(row[0]))
+		batch.To = append(batch.To, uint32(row[1]))
+		batch.Time = append(batch.Time, float64(row[2]))
 		if len(batch.From) == 1<<16 {
 			if err := sink.Write(ctx, batch); err != nil {
 				return err

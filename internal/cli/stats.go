@@ -141,8 +141,10 @@ func statsPage(p *table.Page, g *graph.Graph, s *structure.Stats, chosen bool) {
 		if g.Directed() {
 			remarks = append(remarks, "Paths follow direction.")
 		}
-		if w := g.Weighting(); w != graph.Unweighted {
-			remarks = append(remarks, map[bool]string{true: "Only distances use the weights.", false: "Only distances use the weights, as lengths of 1/weight."}[w == graph.Length])
+		if w := g.Weighting(); w == graph.Length {
+			remarks = append(remarks, "Only distances use the weights.")
+		} else if w != graph.Unweighted {
+			remarks = append(remarks, "Only distances use the weights, as lengths of 1/weight.")
 		}
 	}
 	for _, key := range s.Keys {

@@ -116,7 +116,9 @@ func (s *submission) describe(ctx context.Context, root *cobra.Command, call []s
 		return err
 	}
 	b := &s.batch
-	b.Inputs, b.Tasks, b.Threads = slices.Clone(cmd.Flags().Args()), min(b.Tasks, b.Shards), s.threads
+	b.Inputs = slices.Clone(cmd.Flags().Args())
+	b.Tasks = min(b.Tasks, b.Shards)
+	b.Threads = s.threads
 	if err := errors.Join(cmd.ValidateArgs(b.Inputs), cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
 		return fault.Optionf("%s; see '%s --help'", oneLine(err), cmd.CommandPath())
 	}

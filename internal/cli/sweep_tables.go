@@ -125,7 +125,8 @@ func largestError(r *sweep.Result, measure int) (worst float64) {
 func settingColumns(r *sweep.Result, axes []int, forPeople bool, settingOf func(row int) int) (columns []table.Column) {
 	for _, axis := range axes {
 		column := table.Column{Name: r.Axes[axis].Name}
-		text, numbers := func(row int) string { return r.Value(settingOf(row), axis) }, map[string]float64{}
+		text := func(row int) string { return r.Value(settingOf(row), axis) }
+		numbers := map[string]float64{}
 		for _, value := range r.Axes[axis].Values {
 			if x, err := strconv.ParseFloat(value, 64); err == nil && (!forPeople || x == math.Trunc(x) || words.Number(x, 4) == value) {
 				numbers[value] = x

@@ -95,7 +95,9 @@ Several files give a row each, and the share of them in each category.`,
 // settle turns the flags into options, and refuses those that do not apply.
 func (c *tailCall) settle(cmd *cobra.Command) error {
 	given := cmd.Flags().Changed
-	c.Seed, c.columns.Encoding, c.directionGiven = c.seed, c.reading.Encoding, given("direction")
+	c.Seed = c.seed
+	c.columns.Encoding = c.reading.Encoding
+	c.directionGiven = given("direction")
 	switch {
 	case c.discrete:
 		c.Kind = tail.Discrete
@@ -246,7 +248,10 @@ func (r tailResult) showFit(p *table.Page) {
 	if in == nil {
 		in = new(tail.Intervals)
 	}
-	kind := map[bool]string{true: "discrete", false: "continuous"}[r.Discrete]
+	kind := "continuous"
+	if r.Discrete {
+		kind = "discrete"
+	}
 	size := fmt.Sprintf("%s of %s", words.Int(r.NTail), words.Count(r.N, r.Of))
 	if r.Zeros > 0 {
 		size += fmt.Sprintf(", with %s set aside", words.Count(r.Zeros, "zero"))
@@ -285,7 +290,10 @@ func (r tailResult) showShape(p *table.Page) {
 		if law.Form == fit.Descriptive {
 			source = "a freer form of the law of preferential growth"
 		}
-		quality := map[bool]string{true: "fits", false: "does not fit"}[law.Fits]
+		quality := "does not fit"
+		if law.Fits {
+			quality = "fits"
+		}
 		pairs = append(pairs, [2]string{"growth-law exponent", fmt.Sprintf("%s by %s, which %s",
 			withInterval(law.Exponent.Value, law.Exponent.Low, law.Exponent.High, 3), source, quality)})
 	}

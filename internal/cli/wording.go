@@ -26,4 +26,9 @@ func showEstimate(e accrete.Estimate) string {
 
 func spaced[T ~string](name T) string { return strings.ReplaceAll(string(name), "_", " ") }
 
-func yesNo(b bool) string { return map[bool]string{true: "yes", false: "no"}[b] }
+func yesNo(b bool) string {
+	if b {
+		return "yes"
+	}
+	return "no"
+}

@@ -113,7 +113,10 @@ func Unpack(ctx context.Context, from *gob.Decoder) (*graph.Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	net.LoopsDropped, net.RepeatsMerged, net.DirectionReason, net.Remarks = p.Loops, p.Repeats, p.DirectionReason, p.Remarks
+	net.LoopsDropped = p.Loops
+	net.RepeatsMerged = p.Repeats
+	net.DirectionReason = p.DirectionReason
+	net.Remarks = p.Remarks
 	if p.Timed {
 		net.History = new(graph.History)
 	}

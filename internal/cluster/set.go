@@ -119,7 +119,8 @@ func commonest(shards []*Shard) (job *header) {
 			continue
 		}
 		key := split{s.Fingerprint, s.Count}
-		if votes[key]++; votes[key] > most {
+		votes[key]++
+		if votes[key] > most {
 			job, most = &s.header, votes[key]
 		}
 	}

@@ -190,7 +190,8 @@ func (b *Batch) sbatch(ctx context.Context, name, script, log string, options ..
 	// Slurm reads % in a log's path as a pattern, unless the path holds a backslash.
 	dir := strings.ReplaceAll(b.absolute(b.Dir), "%", "%%")
 	if strings.Contains(dir, `\`) {
-		dir, log = strings.ReplaceAll(b.absolute(b.Dir), `\`, `\\`), strings.Replace(log, "task-%a", "tasks", 1)
+		dir = strings.ReplaceAll(b.absolute(b.Dir), `\`, `\\`)
+		log = strings.Replace(log, "task-%a", "tasks", 1)
 	}
 	defaults := []string{"--requeue", "--open-mode=append", "--output=" + dir + "/" + log}
 	out, err := slurm(ctx, "#!/bin/sh\n"+script, "sbatch", slices.Concat(defaults, b.Sbatch, options, []string{"--parsable", "--job-name=" + name})...)
@@ -240,7 +241,8 @@ func (b *Batch) Wait(ctx context.Context) error {
 		case b.merged():
 			return nil
 		case queueErr != nil:
-			if failures++; failures == mostFailures {
+			failures++
+			if failures == mostFailures {
 				return queueErr
 			}
 		case len(q.tasks) == 0 && q.merges == nil && !q.ending:

@@ -41,7 +41,8 @@ func Pipeline[J any](ctx context.Context, fill func(*J) (bool, error), work, dra
 			turn.Wait()
 		}
 		if failure == nil {
-			if failure = err; err == nil {
+			failure = err
+			if err == nil {
 				failure = drain(job)
 			}
 		}

@@ -16,7 +16,8 @@ func Ranking(g *graph.Graph, ranking *centrality.Ranking) *table.Table {
 	for _, s := range ranking.Scores {
 		column := table.Column{Name: s.Measure, Number: func(row int) float64 { return s.Values[order[row]] }}
 		if s.Names != nil {
-			column.Number, column.Text = nil, func(row int) string { return s.Names[int(s.Values[order[row]])] }
+			column.Number = nil
+			column.Text = func(row int) string { return s.Names[int(s.Values[order[row]])] }
 		}
 		rows.Columns = append(rows.Columns, column)
 	}

@@ -27,7 +27,9 @@ func (c *curvature) update(o *objective, x []float64) {
 	}
 	block, row := make([]float64, n*n), make([]float64, n) // block is filled on and below its diagonal
 	size := n - o.atPrior
-	prior, slopes, information := priorAt(x[o.atPrior:n]), make([]float64, size), make([]float64, size*size)
+	prior := priorAt(x[o.atPrior:n])
+	slopes := make([]float64, size)
+	information := make([]float64, size*size)
 	moments := o.timeMoments()
 	var b belief
 	for i, links := range o.links {
@@ -88,7 +90,12 @@ func (o *objective) addNode(i int, x, moments, block, row []float64) {
 		}
 		end = spell.start
 		e1, eg, ea, ed = e1+e, eg+e*g, ea+e*a, ed+e*d
-		egg, eag, eaa, edg, eda, edd = egg+e*g*g, eag+e*a*g, eaa+e*a*a, edg+e*d*g, eda+e*d*a, edd+e*d*d
+		egg += e * g * g
+		eag += e * a * g
+		eaa += e * a * a
+		edg += e * d * g
+		eda += e * d * a
+		edd += e * d * d
 		bin := atBins + int(spell.bin)
 		line := block[bin*n:][:n]
 		row[bin] += e
@@ -121,7 +128,8 @@ func (c *curvature) invert(block, information []float64, size int) {
 				}
 			}
 			ridge := math.Abs(matrix.At(j, j))*1e-12*math.Exp2(float64(attempt)) + 1/(levelSpread*levelSpread)
-			if matrix.SetSym(j, j, matrix.At(j, j)+ridge); !c.free[j] {
+			matrix.SetSym(j, j, matrix.At(j, j)+ridge)
+			if !c.free[j] {
 				matrix.SetSym(j, j, 1)
 			}
 		}

@@ -249,7 +249,8 @@ func (m *Model) Evidence() (links, expected []float64) {
 	s, nodes := m.resume(), m.layout.tl.Nodes()
 	links, expected = make([]float64, nodes), make([]float64, nodes)
 	for i, v := range s.nodes {
-		if links[v], expected[v] = s.links[i], max(s.ofNode[i], 0); m.Fitness {
+		links[v], expected[v] = s.links[i], max(s.ofNode[i], 0)
+		if m.Fitness {
 			expected[v] *= m.meanFitness / math.Exp(s.x[s.params+i])
 		}
 	}

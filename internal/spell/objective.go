@@ -76,12 +76,14 @@ func (o *objective) evaluate(x, gradient []float64) float64 {
 	value := 0.0
 	for i, birth := range o.birth {
 		logWeight := decay * birth
-		if value += o.links[i] * logWeight; o.form.Fitness {
+		value += o.links[i] * logWeight
+		if o.form.Fitness {
 			logWeight += u[i]
 		}
 		o.node[i] = math.Exp(logWeight)
 	}
-	if value += o.run(); math.IsInf(value, 0) || math.IsNaN(value) {
+	value += o.run()
+	if math.IsInf(value, 0) || math.IsNaN(value) {
 		return value
 	}
 
@@ -129,7 +131,8 @@ func (o *objective) frailty(x, gradient []float64) (value float64) {
 		prior.explain(&b, links, fitness, max(o.ofNode[i], 0)/fitness)
 		o.explained[i] = b.expected
 		value += b.top + fitness*b.expected
-		if product *= b.sum; product > 1e200 {
+		product *= b.sum
+		if product > 1e200 {
 			value, product = value+math.Log(product), 1
 		}
 		gradient[o.params+i] = fitness*b.expected - o.ofNode[i]

@@ -68,7 +68,8 @@ func (p *pass) race() (logLikelihood float64) {
 		members, total := p.members[d.lo:d.hi], p.totals[d.step]
 		rest, chosen := total, p.chosen[:0]
 		for j, s := range members {
-			if rest -= p.weight[s]; j < int(d.chosen-d.lo) {
+			rest -= p.weight[s]
+			if j < int(d.chosen-d.lo) {
 				chosen = append(chosen, p.weight[s])
 			}
 		}
@@ -79,7 +80,8 @@ func (p *pass) race() (logLikelihood float64) {
 		logLikelihood += logChance
 		p.ahead[d.step] += rate
 		for j, s := range members {
-			if p.ofSpell[s] -= p.weight[s] * rate; j < len(chosen) {
+			p.ofSpell[s] -= p.weight[s] * rate
+			if j < len(chosen) {
 				p.ofSpell[s] += chosen[j]
 			}
 		}

@@ -129,7 +129,8 @@ func (p *Prior) explain(b *belief, links, fitness, guess float64) {
 		} else {
 			high = guess
 		}
-		if guess += excess * b.mean / b.variance; !(guess > low && guess < high) {
+		guess += excess * b.mean / b.variance
+		if !(guess > low && guess < high) {
 			guess = (low + high) / 2
 		}
 	}
@@ -164,11 +165,15 @@ func (p *Prior) slopes(b *belief, links float64, ofLikelihood, ofMean []float64)
 		byLogRate := c.Shape - rate*mean
 		byLogShape := byLogRate + c.Shape*(terms.slope[k]-b.logRates[k])
 		own := ofLikelihood[k*perComponent:][:perComponent]
-		own[atLogShape], own[atLogMean], own[atLogOdds] = chance*byLogShape, -chance*byLogRate, chance-c.Share
+		own[atLogShape] = chance * byLogShape
+		own[atLogMean] = -chance * byLogRate
+		own[atLogOdds] = chance - c.Share
 		if ofMean != nil {
 			above, spread := mean-b.mean, 1/(b.expected+rate)
 			own = ofMean[k*perComponent:][:perComponent]
-			own[atLogShape], own[atLogMean], own[atLogOdds] = chance*(byLogShape*above+byLogRate*spread), chance*(mean*rate*spread-byLogRate*above), chance*above
+			own[atLogShape] = chance * (byLogShape*above + byLogRate*spread)
+			own[atLogMean] = chance * (mean*rate*spread - byLogRate*above)
+			own[atLogOdds] = chance * above
 		}
 	}
 }

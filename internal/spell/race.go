@@ -28,7 +28,8 @@ func race(weights []float64, rest float64) (logChance, rate float64) {
 	}
 	clocks := float64(len(weights) + 1)
 	tau := clocks / (rest + sum/2)
-	if squares *= rest * tau * rest * tau; squares < light {
+	squares *= rest * tau * rest * tau
+	if squares < light {
 		second := (clocks + 1) / (24 * clocks)
 		bonus := second * squares
 		for j, w := range weights {
@@ -50,7 +51,8 @@ func heavyRace(weights []float64, rest, tau float64) (logChance, rate float64) {
 			excess, slope = excess+s, slope-w*ds
 		}
 		step := excess / slope
-		if tau += step; step <= 1e-5*tau {
+		tau += step
+		if step <= 1e-5*tau {
 			break
 		}
 	}
@@ -60,7 +62,8 @@ func heavyRace(weights []float64, rest, tau float64) (logChance, rate float64) {
 		x := w * tau
 		s, ds := unspent(x)
 		curvature, bend = curvature+s*(s+x), bend+x*(ds*(2*s+x)+s)
-		if product /= s + x; product < 1e-200 { // s + x is x/(1 - exp(-x))
+		product /= s + x
+		if product < 1e-200 { // s + x is x/(1 - exp(-x))
 			logChance, product = logChance+math.Log(product), 1
 		}
 	}

@@ -131,7 +131,8 @@ func (r *Replay) apply(t int, scored []bool) {
 				rest, chosen = rest-weight, append(chosen, weight)
 			}
 		}
-		if r.chosen = chosen; len(chosen) == 0 || !(rest > 1e-9*r.total) {
+		r.chosen = chosen
+		if len(chosen) == 0 || !(rest > 1e-9*r.total) {
 			continue
 		}
 		_, rate := race(chosen, rest)
@@ -146,7 +147,8 @@ func (r *Replay) apply(t int, scored []bool) {
 	}
 	all := r.nodes[:cap(r.nodes)]
 	for _, a := range r.tl.Step(t) {
-		if all[a.To].degree++; int(a.To) < len(r.nodes) {
+		all[a.To].degree++
+		if int(a.To) < len(r.nodes) {
 			r.refresh(int(a.To))
 		}
 	}

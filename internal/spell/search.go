@@ -96,7 +96,8 @@ func (s *search) climb(ctx context.Context, tolerance float64) error {
 // measure renews the curvature at x, where the objective was last evaluated.
 func (s *search) measure() {
 	s.curvature.update(s.objective, s.x)
-	if s.moves, s.changes = nil, nil; s.trace != nil {
+	s.moves, s.changes = nil, nil
+	if s.trace != nil {
 		clear(s.trace)
 		s.trace[s.held] = 1
 		s.curvature.solve(s.trace)
@@ -120,7 +121,8 @@ func (s *search) propose(direction []float64) {
 		floats.AddScaled(direction, -alphas[j], s.changes[j])
 	}
 	s.curvature.solve(direction)
-	if direction[atLevel] = 0; s.trace != nil {
+	direction[atLevel] = 0
+	if s.trace != nil {
 		floats.AddScaled(direction, -direction[s.held], s.trace)
 	}
 	for j, move := range s.moves {
@@ -152,7 +154,8 @@ func (s *search) distances(ctx context.Context, parameter int, z, tolerance floa
 	s.held, s.trace = parameter, make([]float64, len(s.x))
 	s.measure()
 	peak, top := slices.Clone(s.x), s.value
-	distance, path := min(0.5, z*math.Sqrt(s.curvature.inverse.At(parameter, parameter))), slices.Clone(s.trace)
+	distance := min(0.5, z*math.Sqrt(s.curvature.inverse.At(parameter, parameter)))
+	path := slices.Clone(s.trace)
 	var ends [2]float64
 	for i, side := range [2]float64{-1, 1} {
 		// The root of twice the fall is nearly linear in the distance, so secants find where it is z.
@@ -180,7 +183,8 @@ func (s *search) distances(ctx context.Context, parameter int, z, tolerance floa
 				break
 			}
 		}
-		if ends[i] = distance; distance > farthest {
+		ends[i] = distance
+		if distance > farthest {
 			ends[i], distance = math.Inf(1), 0.5
 		}
 	}

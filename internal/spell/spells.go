@@ -154,7 +154,8 @@ func (b *layoutBuilder) cutSpells() {
 				bin++
 			}
 			b.spans = append(b.spans, span{start, uint32(max(0, degree-b.tl.Least)), uint32(bin)})
-			if start = enters[bin+1]; degree < len(own) {
+			start = enters[bin+1]
+			if degree < len(own) {
 				start = min(start, own[degree])
 			}
 		}
@@ -241,7 +242,8 @@ func (b *layoutBuilder) addDraws() {
 			}
 			for _, a := range b.tl.Arcs[turn.Lo:turn.Hi] {
 				if i := b.index[a.To]; i != absent {
-					if degree[i]++; int(last[turn.Source]) > t {
+					degree[i]++
+					if int(last[turn.Source]) > t {
 						taken[turn.Source] = keepBest(taken[turn.Source], i, degree, limit)
 					}
 				}
@@ -273,7 +275,9 @@ func (l *layout) tally() {
 	for _, s := range l.spans {
 		most = max(most, s.degree)
 	}
-	l.links, l.byDegree, l.byBin = make([]float64, len(l.nodes)), make([]float64, most+1), make([]float64, len(l.edges)+1)
+	l.links = make([]float64, len(l.nodes))
+	l.byDegree = make([]float64, most+1)
+	l.byBin = make([]float64, len(l.edges)+1)
 	owner := memory.Make[uint32](len(l.spans))
 	for i := range l.nodes {
 		for s := l.first[i]; s < l.first[i+1]; s++ {

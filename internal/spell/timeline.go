@@ -100,7 +100,9 @@ func (tl *Timeline) addStep(events []graph.Event, rank []uint32, open, present u
 	}
 	if len(tl.Arcs) > first {
 		radix.Sort(tl.Arcs[first:], func(a Arc) uint64 { return uint64(a.From)<<32 | uint64(a.To) })
-		tl.Times, tl.Open, tl.First = append(tl.Times, events[0].Time), append(tl.Open, open), append(tl.First, first)
+		tl.Times = append(tl.Times, events[0].Time)
+		tl.Open = append(tl.Open, open)
+		tl.First = append(tl.First, first)
 	}
 }
 

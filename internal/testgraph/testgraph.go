@@ -30,7 +30,9 @@ func (s Spec) Build(t testing.TB) *graph.Graph {
 	t.Helper()
 	var batch graph.Batch
 	for _, e := range s.Edges {
-		batch.From, batch.To, batch.Weight = append(batch.From, e.From), append(batch.To, e.To), append(batch.Weight, e.Weight)
+		batch.From = append(batch.From, e.From)
+		batch.To = append(batch.To, e.To)
+		batch.Weight = append(batch.Weight, e.Weight)
 	}
 	b := graph.Builder{Nodes: s.Nodes, Directed: s.Directed, Weighting: s.Weighting}
 	b.Add(batch)
@@ -66,7 +68,8 @@ var (
 
 // Grow returns n nodes with about the given edges each, of lengths or strengths that often tie.
 func Grow(seed uint64, shape Shape, n int, edges float64, directed bool, weighting graph.Weighting) Spec {
-	r, s := rand.New(rand.NewPCG(seed, 1)), Spec{Nodes: n, Directed: directed, Weighting: weighting}
+	r := rand.New(rand.NewPCG(seed, 1))
+	s := Spec{Nodes: n, Directed: directed, Weighting: weighting}
 	for u := range n {
 		for range int(edges + r.Float64()) {
 			weight := float64(1+r.IntN(6)) / 10
@@ -102,7 +105,8 @@ func Matrix(g *graph.Graph, absent float64, weigh func(float64) float64) [][]flo
 			m[u][v] = absent
 		}
 		for i, v := range g.Out().Of(uint32(u)) {
-			if m[u][v] = 1; g.Weighting() != graph.Unweighted {
+			m[u][v] = 1
+			if g.Weighting() != graph.Unweighted {
 				m[u][v] = weigh(g.Out().WeightsOf(uint32(u))[i])
 			}
 		}

@@ -11,7 +11,8 @@ var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 func Shell(texts ...string) string {
 	quoted := make([]string, len(texts))
 	for i, text := range texts {
-		if quoted[i] = text; !plainWord.MatchString(text) {
+		quoted[i] = text
+		if !plainWord.MatchString(text) {
 			quoted[i] = "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 		}
 	}

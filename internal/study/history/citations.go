@@ -31,7 +31,9 @@ func citations(ctx context.Context, s settings) error {
 			var truths, lambdas, cited, mus, sigmas []float64
 			for _, n := range result.Nodes {
 				if born := traits.Birth(int(n.Node)); born >= 10 && born < 25 {
-					truths, lambdas, cited = append(truths, traits.Values("fitness")[n.Node]), append(lambdas, n.Lambda), append(cited, indicator(n.Current >= wellLinked))
+					truths = append(truths, traits.Values("fitness")[n.Node])
+					lambdas = append(lambdas, n.Lambda)
+					cited = append(cited, indicator(n.Current >= wellLinked))
 					mus, sigmas = append(mus, n.Mu), append(sigmas, n.Sigma)
 				}
 			}

@@ -88,7 +88,8 @@ func score(net *graph.Network, result *forecast.Result, keep func(u uint32) bool
 	nodes := slices.DeleteFunc(slices.Clone(result.Nodes), func(n forecast.Node) bool { return !keep(n.Node) })
 	slices.SortStableFunc(nodes, func(a, b forecast.Node) int { return int(b.Current - a.Current) })
 	for i, n := range nodes {
-		if all.add(n, truth[n.Node]); i < len(nodes)/10 {
+		all.add(n, truth[n.Node])
+		if i < len(nodes)/10 {
 			top.add(n, truth[n.Node])
 		}
 	}

@@ -189,7 +189,9 @@ func kernels(ctx context.Context, s settings) error {
 		}
 		cells := []any{"`" + c.command + "`", fmt.Sprint(c.gamma), meanAndSD(columns[0]), count(columns[1]), count(columns[2]), count(columns[3]), "", "", ""}
 		if held := stat.Mean(columns[5], nil); !math.IsNaN(held) {
-			cells[6], cells[7], cells[8] = meanAndSD(columns[4]), percent(held), fmt.Sprintf("%.2f", stat.Mean(columns[6], nil))
+			cells[6] = meanAndSD(columns[4])
+			cells[7] = percent(held)
+			cells[8] = fmt.Sprintf("%.2f", stat.Mean(columns[6], nil))
 		}
 		row(cells...)
 	}
@@ -218,11 +220,14 @@ func mechanisms(ctx context.Context, s settings) error {
 		}
 		cells := []any{"`" + c.command + "`"}
 		for i, name := range mechanismNames {
-			acts, cell := int(indicator(strings.Contains(c.acting, name))), fmt.Sprint(count(columns[i]))
+			acts := int(indicator(strings.Contains(c.acting, name)))
+			cell := fmt.Sprint(count(columns[i]))
 			if acts == 1 {
 				cell = "**" + cell + "**"
 			}
-			cells, claims[acts][i], runs[acts][i] = append(cells, cell), claims[acts][i]+count(columns[i]), runs[acts][i]+s.runs
+			cells = append(cells, cell)
+			claims[acts][i] += count(columns[i])
+			runs[acts][i] += s.runs
 		}
 		row(cells...)
 	}

@@ -47,7 +47,8 @@ func twins(ctx context.Context, s settings) error {
 				return err
 			}
 			distances = append(distances, stat.KolmogorovSmirnov(original.degrees, nil, twin.degrees, nil))
-			clustering, transitivity = append(clustering, twin.clustering), append(transitivity, twin.transitivity)
+			clustering = append(clustering, twin.clustering)
+			transitivity = append(transitivity, twin.transitivity)
 		}
 		row(d.name, strings.Join(f.Mechanisms, ", "), meanAndSD(distances), original.clustering, stat.Mean(clustering, nil), original.transitivity, stat.Mean(transitivity, nil))
 	}

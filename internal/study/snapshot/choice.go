@@ -71,7 +71,8 @@ type bench struct {
 func (b *bench) fit(g *graph.Graph) *fit.SnapshotFit {
 	i := slices.IndexFunc(b.simulators, func(s *fit.Simulator) bool { return s.Suits(g) })
 	if i < 0 {
-		i, b.simulators = len(b.simulators), append(b.simulators, fit.NewSimulator(g, b.root.Uint64()))
+		i = len(b.simulators)
+		b.simulators = append(b.simulators, fit.NewSimulator(g, b.root.Uint64()))
 	}
 	return must(fit.Snapshot(b.ctx, g, fit.SnapshotOptions{Simulator: b.simulators[i]}))
 }
@@ -109,7 +110,10 @@ func drawLinks(nodes int, law func(*rand.Rand) float64, r *rand.Rand) (links []u
 }
 
 func form(directed bool) string {
-	return map[bool]string{true: "directed", false: "undirected"}[directed]
+	if directed {
+		return "directed"
+	}
+	return "undirected"
 }
 
 // confuse prints the table of true against chosen model.

@@ -76,7 +76,8 @@ func row(cells ...string) { fmt.Printf("| %s |\n", strings.Join(cells, " | ")) }
 type tally struct{ held, runs int }
 
 func (t *tally) add(held bool) {
-	if t.runs++; held {
+	t.runs++
+	if held {
 		t.held++
 	}
 }
