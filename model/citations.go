@@ -45,7 +45,7 @@ func (m *Citations) Declare() Declaration {
 		Params: []*Param{
 			number("links", "mean references per paper, R", &m.Links, above(0).upTo(mostLinks)),
 			number("offset", "the appeal of an uncited paper, m", &m.Offset, between(1e-6, 1e6)),
-			fitnessParam("the law of fitness", &m.Fitness),
+			fitnessParam(&m.Fitness),
 			number("immediacy", "the logarithm of the age at which half the ageing is spent, μ", &m.Immediacy, between(-20, 20)),
 			number("longevity", "the spread of ageing, σ", &m.Longevity, between(0.01, 20)),
 			number("growth", "the yearly rate at which cohorts grow, g", &m.Growth, between(0, 10)),

@@ -33,7 +33,7 @@ func ParseDistribution(text string) (Distribution, error) {
 	return d, nil
 }
 
-func fitnessParam(usage string, d *Distribution) *Param { return &Param{"fitness", usage, d} }
+func fitnessParam(d *Distribution) *Param { return &Param{"fitness", "the law of fitness", d} }
 
 // Set parses the forms of [ParseDistribution], and leaves their ranges to be checked in use.
 func (d *Distribution) Set(text string) error {

@@ -27,7 +27,7 @@ func (m *Fitness) Declare() Declaration {
 		Law: "Among nodes of fitness η, k - c follows Y(c, C/η), where C solves E[η/(C - η)] = 1. " +
 			"If no C above the greatest fitness does, links condense on ever fitter nodes. Unbounded fitness has no law.",
 		Source: "Bianconi and Barabási (2001); Borgs, Chayes, Daskalakis and Roch (2007)", Example: "--links 2 --fitness 0.5,1",
-		Params: []*Param{meanLinks(&m.Links), fitnessParam("the law of fitness", &m.Fitness)},
+		Params: []*Param{meanLinks(&m.Links), fitnessParam(&m.Fitness)},
 	}
 }
 

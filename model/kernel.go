@@ -28,7 +28,7 @@ func (m *Kernel) Declare() Declaration {
 		Rule:   "As ba, but targets are picked in proportion to a given function of degree and fitness.",
 		Law:    "Known if all nodes are equally fit and the kernel grows at most linearly.",
 		Source: "Krapivsky, Redner and Leyvraz (2000)",
-		Params: []*Param{meanLinks(&m.Links), fitnessParam("the law of fitness", &m.Fitness)},
+		Params: []*Param{meanLinks(&m.Links), fitnessParam(&m.Fitness)},
 	}
 }
 

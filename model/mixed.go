@@ -49,7 +49,7 @@ func (m *Mixed) Declare() Declaration {
 			meanLinks(&m.Links),
 			number("gamma", "the exponent of the kernel", &m.Gamma, between(-mostMixedGamma, mostMixedGamma)),
 			number("offset", "what is added to degree", &m.Offset, between(-1e9, 1e9)),
-			fitnessParam("the law of fitness", &m.Fitness),
+			fitnessParam(&m.Fitness),
 			number("half-life", "the age, in newcomers, at which appeal has halved; 0 for no ageing", &m.HalfLife, atLeast(0)),
 			number("closure", "the chance of linking to a friend of a friend", &m.Closure, between(0, 1)),
 			number("copy", "the chance of copying a link from a node with a target in common", &m.Copy, between(0, 1)),

@@ -134,7 +134,7 @@ func readPoints(ctx context.Context, path string) (*pointSet, error) {
 			}
 			names = append(names, name)
 		}
-		return table.CheckWidth(cells)
+		return nil
 	})
 	if err != nil {
 		return nil, err

@@ -37,7 +37,7 @@ func ReadGroups(ctx context.Context, path, encoding string, files []string) ([]s
 			return fmt.Errorf("%s must have exactly one network", words.Quote(name))
 		}
 		groups[name] = group
-		return table.CheckWidth(cells)
+		return nil
 	})
 	if err != nil {
 		return nil, err

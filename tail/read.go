@@ -77,7 +77,7 @@ func readSample(ctx context.Context, table *tabular.Table, valueColumn, countCol
 		}
 		sum += value
 		values, counts = append(values, value), append(counts, count)
-		return cmp.Or(table.CheckWidth(cells), valueErr, countErr, checkEntry(value, count))
+		return cmp.Or(valueErr, countErr, checkEntry(value, count))
 	})
 	if err != nil {
 		return nil, err

@@ -40,9 +40,6 @@ func ReadGroups(ctx context.Context, path, encoding string, g *graph.Graph) ([]s
 	}
 	groupOf, matched := make([]string, g.Nodes()), false
 	err = table.Each(ctx, func(cells [][]byte) error {
-		if err := table.CheckWidth(cells); err != nil {
-			return err
-		}
 		u, ok := g.Find(string(table.Text(cells[id])))
 		name := string(table.Text(cells[group]))
 		switch {
