@@ -245,7 +245,11 @@ func (c *columns) guessValues(table *tabular.Table, rest []int) error {
 // numbers there could as well be ids, so they need a name that speaks of time.
 func holdsDates(table *tabular.Table, column int) bool {
 	name, cells := tabular.Name(table.Header[column]), table.Column(column)
-	return timecol.FormatOf(name, cells) == "excel" || timecol.Looks(cells) && (!tabular.IsNumber(cells[0]) || strings.Contains(name, "time") || strings.Contains(name, "date"))
+	if timecol.FormatOf(name, cells) == "excel" {
+		return true
+	}
+	speaksOfTime := strings.Contains(name, "time") || strings.Contains(name, "date")
+	return timecol.Looks(cells) && (speaksOfTime || !tabular.IsNumber(cells[0]))
 }
 
 // countsRows reports whether a column numbers the rows of the sample.

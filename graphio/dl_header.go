@@ -85,7 +85,10 @@ func (h *dlHeader) parse() (err error) {
 			}
 			i, listing = i+length-1, ""
 		case length > 0:
-			i, listing = i+length-1, append(owners, "row")[0]
+			i, listing = i+length-1, "row"
+			if len(owners) > 0 {
+				listing = owners[0]
+			}
 		case listing != "" && (h.word(i) != "format" || dlFormats[h.word(i+1)] == ""):
 			h.labels[listing] = append(h.labels[listing], h.words[i])
 		default:

@@ -32,7 +32,9 @@ func appendRange(values, fields []string) ([]string, error) {
 	if len(fields) == 1 {
 		fields = append(fields, fields[0])
 	}
-	fields = append(fields, "1")[:3]
+	if len(fields) == 2 {
+		fields = append(fields, "1")
+	}
 	var multiply bool
 	fields[2], multiply = strings.CutPrefix(fields[2], "x")
 	var numbers [3]*big.Rat

@@ -56,7 +56,10 @@ func ageingCurve(m *spell.Model) *Ageing {
 	for bin := peak + 1; bin < len(starts); bin++ {
 		// The curve passes one half somewhere in this bin or the one before.
 		if m.Levels[bin] <= 0.5 {
-			aged.HalfLife = &accrete.Estimate{Value: starts[bin], Low: starts[bin-1], High: append(starts, math.Inf(1))[bin+1]}
+			aged.HalfLife = &accrete.Estimate{Value: starts[bin], Low: starts[bin-1], High: math.Inf(1)}
+			if bin+1 < len(starts) {
+				aged.HalfLife.High = starts[bin+1]
+			}
 			break
 		}
 	}
