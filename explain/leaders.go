@@ -4,12 +4,16 @@ import (
 	"fmt"
 
 	"github.com/accrete/accrete/centrality"
+	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/words"
 )
 
 func (e *Explanation) leaders() Topic {
 	t := Topic{Question: "Who matters?", Sure: "The scores are exact for this network, though a few more links could reorder close rivals."}
 	g, pagerank, degree := e.Network.Graph, e.Ranking.Scores[0], e.Ranking.Scores[1]
+	if g.Weighting() != graph.Unweighted {
+		degree.Measure = "weighted " + degree.Measure
+	}
 	first, alone := leader(pagerank)
 	text := "No single node leads by PageRank."
 	if alone {

@@ -36,16 +36,21 @@ func addReadFlags(cmd *cobra.Command) *graphio.Options {
 }
 
 // read loads a network, and books the time so far as reading.
-func (a *app) read(ctx context.Context, path string, opt *graphio.Options) (*graph.Network, error) {
+func (a *app) read(ctx context.Context, path string, opt *graphio.Options) (net *graph.Network, err error) {
 	if err := a.willRead(opt.Inputs(path)...); err != nil {
 		return nil, err
 	}
 	defer a.clock.book(reading)
-	if format, _ := a.output.chooseFormat(); !holdsNetwork(format) {
-		return graphio.ReadFile(ctx, path, *opt)
+	if format, _ := a.output.chooseFormat(); holdsNetwork(format) {
+		var doc *graphio.Document
+		doc, net, err = graphio.ReadDocument(ctx, path, *opt, false)
+		a.documents = map[*graph.Network]*graphio.Document{net: doc}
+	} else {
+		net, err = graphio.ReadFile(ctx, path, *opt)
 	}
-	doc, net, err := graphio.ReadDocument(ctx, path, *opt, false)
-	a.documents = map[*graph.Network]*graphio.Document{net: doc}
+	if err == nil {
+		tuneCollector(net.Graph)
+	}
 	return net, err
 }
 
