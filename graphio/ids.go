@@ -123,6 +123,9 @@ func (b *idBatch) ofDigits(value uint64) uint32 {
 }
 
 func (b *idBatch) ofText(id []byte) uint32 {
+	if len(b.texts) == cap(b.texts) {
+		b.texts = memory.Grow(b.texts, 1)
+	}
 	b.texts = append(b.texts, id)
 	return textID | uint32(len(b.texts)-1)
 }
@@ -214,6 +217,7 @@ func (s *idShard) find(id *idSlot, text []byte) *idSlot {
 			if id.high == longText {
 				slot.high += uint64(len(s.entries))
 			}
+			s.entries = memory.Grow(s.entries, 4+len(text))
 			s.entries = append(binary.LittleEndian.AppendUint32(s.entries, uint32(len(text))), text...)
 			return slot
 		case slot.low != id.low:
@@ -245,6 +249,7 @@ func (s *idShard) grow() {
 		size *= 2
 	}
 	s.slots = memory.Make[idSlot](size)
+	clear(s.slots) // a fresh page that is read before it is written faults twice
 	for _, slot := range old {
 		for i := slot.hash; slot.number != 0; i++ {
 			if free := &s.slots[i&uint32(size-1)]; free.number == 0 {

@@ -177,7 +177,7 @@ func (t *idTable) sortTexts(first uint32) (names []string, nodeOf []uint32, err 
 	if most > textID>>shardBits {
 		return nil, nil, fmt.Errorf("more than %s nodes, which is the limit", words.Int(graph.MaxNodes))
 	}
-	order, byToken := make([]uint32, 0, total), make(textsByToken, most<<shardBits)
+	order, byToken := make([]uint32, 0, total), textsByToken(memory.Make[string](most<<shardBits))
 	for s := range t.shards {
 		token := uint32(s)
 		t.shards[s].each(func(text []byte) {
@@ -186,7 +186,7 @@ func (t *idTable) sortTexts(first uint32) (names []string, nodeOf []uint32, err 
 		})
 	}
 	byToken.sort(order)
-	names, nodeOf = make([]string, total), memory.Make[uint32](len(byToken))
+	names, nodeOf = memory.Make[string](total), memory.Make[uint32](len(byToken))
 	for i, token := range order {
 		names[i], nodeOf[token] = byToken[token], first+uint32(i)
 	}
@@ -244,7 +244,7 @@ func sortRuns(tokens []uint32, key func(uint32) uint64, refine func([]uint32)) {
 		key   uint64
 		token uint32
 	}
-	items := make([]keyed, len(tokens))
+	items := memory.Make[keyed](len(tokens))
 	for i, token := range tokens {
 		items[i] = keyed{key(token), token}
 	}

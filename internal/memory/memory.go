@@ -18,10 +18,20 @@ type Plain interface {
 // page faults and TLB misses when it is read at random.
 func Make[T any](n int) []T {
 	s := make([]T, n)
-	if b := bytesOf(s); len(b) >= hugePage {
+	if b := bytesOf(s); len(b) >= hugePage/16 { // a smaller one shares a huge page with its neighbours
 		preferHugePages(b)
 	}
 	return s
+}
+
+// Grow returns s with room for n more elements. It doubles by [Make], where
+// append would copy a long slice five times as often.
+func Grow[T any](s []T, n int) []T {
+	if len(s)+n <= cap(s) {
+		return s
+	}
+	grown := Make[T](max(2*cap(s), len(s)+n))
+	return grown[:copy(grown, s)]
 }
 
 // Release hands the pages of large scratch arrays back to the system now, so
