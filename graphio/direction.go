@@ -2,10 +2,12 @@ package graphio
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 
 	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/parallel"
 	"github.com/accrete/accrete/internal/words"
 )
 
@@ -92,13 +94,13 @@ func (d *draft) repeatsHideMirror() bool {
 }
 
 // confirm settles a choice by the directed graph of the records.
-func (d *draft) confirm(choice direction, g *graph.Graph) direction {
+func (d *draft) confirm(ctx context.Context, choice direction, g *graph.Graph) direction {
 	switch {
 	case d.repeatsHideMirror() && g.Edges() > 0 && slices.Equal(g.Out().Offsets, g.In().Offsets) && slices.Equal(g.Out().Nodes, g.In().Nodes):
 		return bothWays
 	case choice.directed:
 		return direction{true, choice.reason, true}
-	case hasMutualPair(g):
+	case hasMutualPair(ctx, g):
 		return direction{true, "some pairs link both ways and others do not", true}
 	}
 	return noSign
@@ -117,19 +119,29 @@ func (d *draft) pairs(ctx context.Context) (*graph.Graph, error) {
 	return net.Graph, nil
 }
 
-func hasMutualPair(g *graph.Graph) bool {
-	targetOf := make([]uint32, g.Nodes()) // 1 + the last node seen to link here
-	for u := range uint32(g.Nodes()) {
-		for _, v := range g.Out().Of(u) {
-			targetOf[v] = u + 1
-		}
-		for _, v := range g.In().Of(u) {
-			if targetOf[v] == u+1 {
-				return true
+// hasMutualPair looks a node's targets up among its sources, but only those that
+// pass a filter of 512 bits. Once ctx ends its answer means nothing.
+func hasMutualPair(ctx context.Context, g *graph.Graph) bool {
+	const grain = 1 << 13
+	found := errors.New("found")
+	return errors.Is(parallel.For(ctx, parallel.Blocks(g.Nodes(), grain), func(_, block int) error {
+		for u := uint32(block * grain); int(u) < min(g.Nodes(), (block+1)*grain); u++ {
+			var filter [8]uint64
+			sources := g.In().Of(u)
+			for _, v := range sources {
+				filter[v/64%8] |= 1 << (v % 64)
+			}
+			for _, v := range g.Out().Of(u) {
+				if filter[v/64%8]>>(v%64)&1 == 0 {
+					continue
+				}
+				if _, mutual := slices.BinarySearch(sources, v); mutual {
+					return found
+				}
 			}
 		}
-	}
-	return false
+		return nil
+	}), found)
 }
 
 // countTimeOrder counts the links to an older node and to a younger one.

@@ -135,7 +135,7 @@ func (d *draft) apply(ctx context.Context, opt Options) error {
 		if err != nil {
 			return err
 		}
-		d.choice = d.confirm(d.choice, pairs)
+		d.choice = d.confirm(ctx, d.choice, pairs)
 	}
 	d.Directed = d.choice.directed || !d.choice.final
 	// A network file's own node times say when nodes exist, not which way citations run.
@@ -159,11 +159,14 @@ func hasRemovals(batches []graph.Batch) bool {
 func (d *draft) build(ctx context.Context) (*graph.Network, error) {
 	if !d.choice.final {
 		d.KeepDirection = func(g *graph.Graph) bool {
-			d.choice = d.confirm(d.choice, g)
+			d.choice = d.confirm(ctx, d.choice, g)
 			return d.choice.directed
 		}
 	}
 	net, err := d.Build(ctx)
+	if err == nil {
+		err = ctx.Err() // the direction may have been left unsettled
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", d.name, err)
 	}
