@@ -3,6 +3,7 @@ package fit
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"reflect"
 	"slices"
@@ -225,6 +226,31 @@ func (s *Simulator) fit(ctx context.Context, c *candidate, observed summary) (*S
 		s.settle(f, observed)
 	}
 	return f, nil
+}
+
+// SurvivingCheck fits the forms of one model of [Snapshot] to g by simulation. It
+// returns the check of the first that passes, or nil if none does.
+func SurvivingCheck(ctx context.Context, g *graph.Graph, name string, seed uint64) (*Check, error) {
+	s := NewSimulator(g, seed)
+	candidates := s.candidates
+	if degrees, err := Degrees(ctx, g, seed); err == nil {
+		candidates = append(s.fixedMeetings(friendShare(degrees.Exponent.Value)), candidates...)
+	} else if !errors.Is(err, ErrTooFew) {
+		return nil, err
+	}
+	for _, c := range candidates {
+		if c.name != name {
+			continue
+		}
+		f, err := s.fit(ctx, c, s.ruler.measure(g))
+		if err != nil {
+			return nil, err
+		}
+		if f.Passed {
+			return &f.Check, nil
+		}
+	}
+	return nil, nil
 }
 
 // choose fits every candidate to g, and returns the fits from the nearest down:

@@ -48,12 +48,29 @@ func (a *Analysis) Fit(ctx context.Context) (*Fit, error) {
 		f.Plausible = []string{f.Nearest}
 		return f, nil
 	}
+	if err := f.checkNamedWalk(ctx, observed, a.seed); err != nil {
+		return nil, err
+	}
 	by, err := (&tuner{twin, degreeCDF(observed.Degrees(graph.In)), a.seed}).tune(ctx)
 	if by != (tuning{}) {
 		*f.Twin = by.apply(*f.Twin)
 		f.Twin.Tuned = true
 	}
 	return f, err
+}
+
+// checkNamedWalk gives friends and copying a check of their own, since a twin's
+// walks only approximate their rules and fail on networks that they grew.
+func (f *Fit) checkNamedWalk(ctx context.Context, g *graph.Graph, seed uint64) error {
+	const mostEdges = 100_000 // it grows several times as many networks as the first check
+	if f.Nearest != "friends" && f.Nearest != "copying" || g.Edges() > mostEdges {
+		return nil
+	}
+	check, err := fit.SurvivingCheck(ctx, g, f.Nearest, seed)
+	if check != nil {
+		f.Check, f.Misses, f.Plausible = check, nil, []string{f.Nearest}
+	}
+	return err
 }
 
 // graphAfter returns the graph of the first steps, without what the timeline set aside.

@@ -21,7 +21,7 @@ type Fit struct {
 	Reason     string   `json:"reason,omitempty"`
 
 	Nearest   string           `json:"nearest"`   // the simplest named model that has those mechanisms
-	Plausible []string         `json:"plausible"` // Nearest, if its twins pass the check
+	Plausible []string         `json:"plausible"` // Nearest, if it or its twins pass the check
 	Misses    []fit.Comparison `json:"misses"`
 
 	Contributions []Contribution `json:"contributions"`

@@ -265,6 +265,10 @@ func TestRegrowingPassesTheTruthAndRejectsCommunities(t *testing.T) {
 	if f := must(a.Fit(t.Context())); !f.Check.Passed || len(f.Plausible) != 1 {
 		t.Errorf("its own model fails: %q", f.Findings())
 	}
+	a, _ = grow(t, &model.Friends{Strangers: 2, Friends: 2, PStranger: 1, PFriend: 1}, 800, true)
+	if f := must(a.Fit(t.Context())); len(f.Plausible) != 1 || f.Plausible[0] != "friends" {
+		t.Errorf("friends of friends fail on their own network: %q", f.Findings())
+	}
 	// Twenty such networks side by side, each keeping to itself.
 	small, _ := grow(t, &model.Mixed{Links: 3, Gamma: 0.7, Offset: 1}, 50, true)
 	var text strings.Builder
