@@ -82,6 +82,7 @@ func Links(ctx context.Context, net *graph.Network, opt Options) (*Result, error
 	origin, horizon := result.OriginTime, result.HorizonLength
 	tested := r.reach(origin, horizon, 2, beforeBacktest)
 	fitted := r.reach(origin, horizon, 1, beforeForecast)
+	tested, fitted = r.populated(origin, tested, 2), r.populated(origin, fitted, 1)
 	if !(min(tested, fitted) > 0) || r.present(origin-max(2*tested, fitted)) < fewestNodes {
 		result.Nodes = r.currentOnly()
 		return result, nil

@@ -180,3 +180,20 @@ func TestYearsWrittenAsDatesHoldOneYearOfLinksEach(t *testing.T) {
 		t.Errorf("got %+v and %+v, want 22 links and then 24, tested from 2009 without error", n, result.Backtest)
 	}
 }
+
+func TestAHorizonLongerThanTheHistoryIsStillForecast(t *testing.T) {
+	var events []graph.Event
+	for u := uint32(3); u < 300; u++ {
+		for _, v := range []uint32{0, u / 2, u - 1} {
+			events = append(events, graph.Event{From: u, To: v, Time: float64(u)})
+		}
+	}
+	var horizon graph.Span
+	if err := horizon.UnmarshalText([]byte("400")); err != nil {
+		t.Fatal(err)
+	}
+	net := build(t, graph.Builder{Nodes: 300, Directed: true, Clock: graph.Steps}, events)
+	if r := must(Links(t.Context(), net, Options{Horizon: horizon})); r.Backtest == nil || len(r.Remarks) == 0 {
+		t.Errorf("want a tested forecast and a remark on its reach, got %q", r.Findings())
+	}
+}

@@ -120,6 +120,15 @@ func (r *record) reach(origin, wanted, times, share float64) float64 {
 	return wanted
 }
 
+// populated shortens a horizon, by half at most, so that the given number of
+// them before the origin start when enough nodes had arrived to learn from.
+func (r *record) populated(origin, horizon, times float64) float64 {
+	if len(r.born) < fewestNodes || r.present(origin-times*horizon) >= fewestNodes {
+		return horizon
+	}
+	return max(r.whole((origin-r.born[fewestNodes-1])/times), r.whole(horizon/2))
+}
+
 // whole rounds a length down to whole ticks, so that a window over yearly dates holds whole years.
 func (r *record) whole(length float64) float64 { return math.Floor(length/r.tick+1e-6) * r.tick }
 
