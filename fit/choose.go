@@ -170,7 +170,8 @@ func (s *Simulator) refine(ctx context.Context, f *SimulatedFit, observed summar
 			return err
 		}
 		f.surface = next
-		if at, off = best(next, observed); !next.atInnerEdge(at) {
+		at, off = best(next, observed)
+		if !next.atInnerEdge(at) {
 			break
 		}
 	}
@@ -198,7 +199,8 @@ func (s *Simulator) settle(f *SimulatedFit, observed summary) {
 		f.Evidence -= 2
 	}
 	_, f.Gap = f.surface.likest(observed)
-	f.Model, f.Parameters = f.candidate.model(f.candidate.values(f.at)), map[string]accrete.Estimate{}
+	f.Model = f.candidate.model(f.candidate.values(f.at))
+	f.Parameters = map[string]accrete.Estimate{}
 	d := f.Model.Declare()
 	arguments := append([]string{d.Name, "-n", strconv.Itoa(s.nodes)}, d.Flags()...)
 	if s.directed && !d.Directed {
@@ -221,7 +223,8 @@ func (s *Simulator) fit(ctx context.Context, c *candidate, observed summary) (*S
 	if err := s.refine(ctx, f, observed, (*surface).nearest); err != nil {
 		return nil, err
 	}
-	if s.settle(f, observed); !f.Passed {
+	s.settle(f, observed)
+	if !f.Passed {
 		f.at, _ = f.surface.likest(observed)
 		s.settle(f, observed)
 	}
@@ -266,7 +269,8 @@ func (s *Simulator) choose(ctx context.Context, g *graph.Graph, prompted []*cand
 			}
 			fits = append(fits, f)
 		}
-		if slices.SortStableFunc(fits, nearer); fits[0].Passed {
+		slices.SortStableFunc(fits, nearer)
+		if fits[0].Passed {
 			break
 		}
 	}

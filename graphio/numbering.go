@@ -177,7 +177,8 @@ func (t *idTable) sortTexts(first uint32) (names []string, nodeOf []uint32, err 
 	if most > textID>>shardBits {
 		return nil, nil, fmt.Errorf("more than %s nodes, which is the limit", words.Int(graph.MaxNodes))
 	}
-	order, byToken := make([]uint32, 0, total), textsByToken(memory.Make[string](most<<shardBits))
+	order := make([]uint32, 0, total)
+	byToken := textsByToken(memory.Make[string](most << shardBits))
 	for s := range t.shards {
 		token := uint32(s)
 		t.shards[s].each(func(text []byte) {

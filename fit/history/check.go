@@ -44,7 +44,8 @@ func (a *Analysis) Fit(ctx context.Context) (*Fit, error) {
 	if err != nil {
 		return nil, err
 	}
-	if f.Misses = f.Check.Misses(); f.Check.Passed {
+	f.Misses = f.Check.Misses()
+	if f.Check.Passed {
 		f.Plausible = []string{f.Nearest}
 		return f, nil
 	}
