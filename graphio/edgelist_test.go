@@ -68,6 +68,7 @@ var columnRules = []reading{
 	{name: "a table of nodes", text: "Id,Label\n1,a\n", fails: "--node-list"},
 	{name: "header in a comment", text: "# FromNodeId\tToNodeId\n1\t2\n", want: "1>2"},
 	{name: "joined files", text: "source,target\na,b\nsource,target\nb,c\n", want: "a>b b>c", says: "comes again"},
+	{name: "pandas' unnamed columns", text: "0,1\na,b\nb,c\n", want: "a-b b-c", says: "as the header"},
 	{name: "pandas' index", text: ",source,target\n0,a,b\n", want: "a>b"},
 	{name: "R's row names", text: "\"from\" \"to\"\n\"1\" \"a\" \"b\"\n\"2\" \"b\" \"c\"\n", want: "a>b b>c"},
 	{name: "title", text: "My network,,\n,,\nfrom,to,weight\na,b,1\n", want: "a>b", says: "as a title"},

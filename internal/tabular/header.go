@@ -125,6 +125,11 @@ func (r *reading) namesColumns(i int, spec Spec) bool {
 	if row[0] == "" && len(row) > 2 && count(row, "") == 1 && len(below) > 0 && IsNumber(below[0][0]) {
 		return true
 	}
+	// pandas calls unnamed columns 0 and 1, which are no ids if all the others are words.
+	if len(row) > 1 && row[0] == "0" && row[1] == "1" && len(below) > 1 &&
+		!slices.ContainsFunc(append(filledCells(below, 0), filledCells(below, 1)...), IsNumber) {
+		return true
+	}
 	if slices.ContainsFunc(row, startsAsNumber) || r.continuesBelow(i) || r.recurs(row[0], i) || len(row) > 1 && r.recurs(row[1], i) {
 		return false
 	}
