@@ -70,7 +70,9 @@ def igraph_kernel(n: int) -> Measured:
     import igraph
 
     return timed(
-        lambda: igraph.Graph.Barabasi(n, LINKS, power=0.8, zero_appeal=0, outpref=True, start_from=igraph.Graph.Full(4)),
+        lambda: igraph.Graph.Barabasi(
+            n, LINKS, power=0.8, zero_appeal=0, outpref=True, start_from=igraph.Graph.Full(4)
+        ),
         lambda graph: shape(graph.degree()),
     )
 

@@ -105,19 +105,22 @@ func (c testCluster) same(got, want string) {
 	}
 }
 
-// worker waits until the cluster's task on a node is blocked on its input, and returns that process.
+// worker waits until this test's task on a node is blocked on its input, and
+// returns that process. Both nodes share a host, so scontrol listpids would
+// always answer for the first; only a task's environment tells its node.
 func (c testCluster) worker(node string) (pid int) {
 	c.Helper()
 	c.until("a task reads on "+node, func() bool {
-		pids, _ := c.try("env", "SLURMD_NODENAME="+node, "scontrol", "listpids") // fails while there is none
-		for line := range strings.Lines(pids) {
-			field, _, _ := strings.Cut(line, " ")
-			files, _ := filepath.Glob("/proc/" + field + "/fd/*")
-			for _, file := range files {
-				target, _ := os.Readlink(file)
-				if info, err := os.Stat(file); err == nil && info.Mode().Type() == os.ModeNamedPipe && strings.Contains(target, awkward) {
-					pid, _ = strconv.Atoi(field)
-				}
+		files, _ := filepath.Glob("/proc/[0-9]*/fd/*")
+		for _, file := range files {
+			if target, _ := os.Readlink(file); filepath.Dir(target) != c.dir {
+				continue
+			}
+			process := filepath.Dir(filepath.Dir(file))
+			environment, _ := os.ReadFile(filepath.Join(process, "environ"))
+			onNode := slices.Contains(strings.Split(string(environment), "\x00"), "SLURMD_NODENAME="+node)
+			if info, err := os.Stat(file); err == nil && info.Mode().Type() == os.ModeNamedPipe && onNode {
+				pid, _ = strconv.Atoi(filepath.Base(process))
 			}
 		}
 		return pid > 0
