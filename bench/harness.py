@@ -1,7 +1,6 @@
 """Runs accrete and each peer in a process of its own, and measures time and peak memory."""
 
 import json
-import os
 import pickle
 import subprocess
 import sys
@@ -50,19 +49,18 @@ def timed(work: Callable[[], Any], answer: Callable[[Any], Any] = lambda result:
 
 def execute(command: list[str], limit: float = LIMIT_SECONDS) -> tuple[str, str, float, float]:
     """Returns the stdout, stderr, wall seconds and peak MB of a command."""
-    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
+    with tempfile.TemporaryFile("w+") as out, tempfile.NamedTemporaryFile("w+") as peak:
+        # A child of this interpreter would inherit its peak memory, so GNU time measures that.
+        measured = ["timeout", str(limit), str(HERE / ".peers/bin/time"), "-f", "%M", "-o", peak.name, *command]
         start = time.perf_counter()
-        process = subprocess.Popen(["timeout", str(limit), *command], stdout=out, stderr=err)
-        _, status, usage = os.wait4(process.pid, 0)
+        process = subprocess.run(measured, stdout=out, stderr=subprocess.PIPE, text=True)
         seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        out.seek(0)
-        err.seek(0)
         if process.returncode == 124:
             raise TimeoutError
         if process.returncode != 0:
-            raise RuntimeError(f"{' '.join(command)} failed:\n{err.read()}")
-        return out.read(), err.read(), seconds, usage.ru_maxrss * 1024 / 1e6
+            raise RuntimeError(f"{' '.join(command)} failed:\n{process.stderr}")
+        out.seek(0)
+        return out.read(), process.stderr, seconds, int(peak.read()) * 1024 / 1e6
 
 
 def accrete(phase: str, *args: str | Path, answer: Callable[[str], Any] = json.loads) -> Measured:

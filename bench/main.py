@@ -29,11 +29,14 @@ def report(task: Task) -> bool:
     gaps = {name: task.gap(ours.answer, peer.answer) for name, peer in peers.items()}
     differ = [f"{name} by {gap:.2g}" for name, gap in gaps.items() if not gap <= task.tolerance]
     agreement = "DIFFER: " + ", ".join(differ) if differ else f"{max(gaps.values(), default=0):.1g}"
-    fastest = peers[ranked[0]] if ranked else Measured(task.limit, None)
+    if not ranked:
+        print(f"| {task.name} | {ours.seconds:.3g} | none finished | | | {ours.peak_mb:.0f} | | {', '.join(others)} |")
+        return True
+    fastest = peers[ranked[0]]
     cells = [
         task.name,
         f"{ours.seconds:.3g}",
-        f"{ranked[0] if ranked else 'all over'} {fastest.seconds:.3g}",
+        f"{ranked[0]} {fastest.seconds:.3g}",
         f"**{fastest.seconds / ours.seconds:.1f}×**",
         f"{task.target:g}×" if task.target else "",
         f"{ours.peak_mb:.0f} / {fastest.peak_mb:.0f}",
