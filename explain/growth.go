@@ -74,9 +74,15 @@ func (e *Explanation) growth() Topic {
 		t.Headlines = []string{"Cannot tell how it grew: it has too few nodes or links to test a model on."}
 		return t
 	}
-	findings := e.Snapshot.Findings()
-	headlines := min(2, len(findings))
-	t.Headlines, t.Details = []string{strings.Join(findings[:headlines], " ")}, findings[headlines:]
+	var headline []string
+	for i, finding := range e.Snapshot.Findings() {
+		if i < 2 || slices.Contains(e.Snapshot.RandomShare(), finding) {
+			headline = append(headline, finding)
+		} else {
+			t.Details = append(t.Details, finding)
+		}
+	}
+	t.Headlines = []string{strings.Join(headline, " ")}
 	t.Sure = "One snapshot can rule models out, but cannot prove one. Dates on the links or nodes would allow a direct test."
 	if e.Mechanisms != nil {
 		t.Sure = "One snapshot can rule models out, but cannot prove one. The times were no help: " + e.Mechanisms.Reason + "."

@@ -103,12 +103,13 @@ func (s *SnapshotFit) byDegrees() []string {
 	}
 	text := fmt.Sprintf("The %s follow the law of %s, %s. Degrees alone cannot prove a mechanism", s.degreesName(), s.Models[0].story(), gap)
 	if s.Nearest == "price" || s.Nearest == "ba" || s.Nearest == "hybrid" {
-		return append([]string{text + ": copying and meeting friends of friends give the same law."}, s.randomShare()...)
+		return append([]string{text + ": copying and meeting friends of friends give the same law."}, s.RandomShare()...)
 	}
 	return []string{text + "."}
 }
 
-func (s *SnapshotFit) randomShare() []string {
+// RandomShare words the share of links made at random. It is empty unless the law of such growth fits.
+func (s *SnapshotFit) RandomShare() []string {
 	share := s.Degrees
 	if share == nil || share.UniformShare == nil || share.UniformShare.High < 0 {
 		return nil
@@ -174,7 +175,7 @@ func (s *SnapshotFit) someFit() []string {
 		findings = append(findings, strings.Join(others, " "))
 	}
 	if s.Nearest == "price" || s.Nearest == "hybrid" {
-		findings = append(findings, s.randomShare()...)
+		findings = append(findings, s.RandomShare()...)
 	}
 	return findings
 }
