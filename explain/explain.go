@@ -67,7 +67,7 @@ func Network(ctx context.Context, net *graph.Network, opt Options) (*Explanation
 		return nil, errors.New("the network has no nodes")
 	}
 	e := &Explanation{Network: net}
-	for _, step := range []func(context.Context, Options) error{e.measure, e.fitDegrees, e.fitHistory, e.fitSnapshot} {
+	for _, step := range []func(context.Context, Options) error{e.measure, e.fitHistory, e.fitSnapshot, e.fitDegrees} {
 		if err := step(ctx, opt); err != nil {
 			return nil, err
 		}
@@ -99,6 +99,10 @@ func (e *Explanation) fitDegrees(ctx context.Context, opt Options) (err error) {
 	g := e.Network.Graph
 	if e.Tail, err = tail.Degrees(ctx, g, graph.In, tail.Options{Seed: opt.Seed}); err != nil && !errors.Is(err, tail.ErrTooFew) {
 		return err
+	}
+	if e.Snapshot != nil { // it has fitted the same law
+		e.GrowthLaw = e.Snapshot.Degrees
+		return nil
 	}
 	if e.GrowthLaw, err = fit.Degrees(ctx, g, opt.Seed); err != nil && !errors.Is(err, fit.ErrTooFew) {
 		return err
