@@ -63,8 +63,9 @@ func (ch *Chart) draw(c *canvas.Canvas, letter string) {
 	for _, rule := range ch.Rules {
 		f.drawRule(c, rule)
 	}
-	for _, s := range series {
-		s.drawRanges(c, f, ch.Y.Names != nil)
+	for i, s := range series {
+		series[i].Points = s.thinned(f)
+		series[i].drawRanges(c, f, ch.Y.Names != nil)
 	}
 	for _, s := range series {
 		s.drawValues(c, f)

@@ -4,11 +4,15 @@ import "github.com/accrete/accrete/explain"
 
 // Explanation shows the leading chart of each topic of an explanation.
 func Explanation(e *explain.Explanation, seed uint64) *Figure {
+	const panels = 4
 	degrees := Tail(e.Tail, seed, GrowthLaw(e.GrowthLaw)...).Slice(1, 2)
 	growth := Join(Mechanisms(e.Mechanisms).Slice(0, 1), Kernel(e.Kernel).Slice(0, 1))
 	if s := e.Snapshot; s != nil && s.Models[0].Simulation != nil {
 		growth = Check(&s.Models[0].Simulation.Check, s.Nearest)
 	}
 	f := Join(degrees, growth, Forecast(e.Network, e.Forecast).Slice(0, 1))
-	return Join(f, Measures(e.Ranking)).Slice(0, 4)
+	if len(f.Panels) < panels { // comparing measures sorts every node
+		f = Join(f, Measures(e.Ranking))
+	}
+	return f.Slice(0, panels)
 }

@@ -129,7 +129,7 @@ func (s styledSeries) drawRanges(c *canvas.Canvas, f frame, horizontal bool) {
 		spans       [][]canvas.Point
 		lows, highs []canvas.Point
 	)
-	for _, p := range s.thinned(f) {
+	for _, p := range s.Points {
 		at := f.at(p)
 		if half := 0.33 * math.Abs(f.y.at(1)-f.y.at(0)); s.Kind == Bars {
 			half = min(half, 7)
@@ -160,7 +160,7 @@ func (s styledSeries) drawRanges(c *canvas.Canvas, f frame, horizontal bool) {
 }
 
 func (s styledSeries) drawValues(c *canvas.Canvas, f frame) {
-	points := s.thinned(f)
+	points := s.Points
 	switch {
 	case s.Kind == Bars:
 	case s.Kind == Dots || len(points) == 1 && s.Kind == Line:
