@@ -4,7 +4,7 @@
 // graph.Network, and structure, centrality, model, fit and explain turn that
 // into plain result structs. This package holds what all of them share: the
 // number of threads and the progress observer, which travel in the context, and
-// the types [Estimate] and [Answer], in which results state their uncertainty.
+// the types [Estimate], [Answer] and [Findings], in which results are stated.
 //
 // No result depends on the number of threads. No function prints, exits or
 // panics on data, and a long one returns ctx.Err() once its context ends.

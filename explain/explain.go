@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/centrality"
 	"github.com/accrete/accrete/fit"
 	"github.com/accrete/accrete/fit/history"
@@ -44,10 +45,9 @@ type Explanation struct {
 
 // A Topic answers one question.
 type Topic struct {
-	Question  string
-	Headlines []string // enough for a terminal
-	Details   []string // the rest
-	Sure      string   // how far to trust them
+	Question string
+	accrete.Findings
+	Sure string // how far to trust them
 }
 
 // Effort depends on size alone.

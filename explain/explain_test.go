@@ -40,7 +40,7 @@ func findings(t *testing.T, net *graph.Network, err error) string {
 	}
 	var all []string
 	for _, topic := range []Topic{e.Shape, e.Degrees, e.Growth, e.Leaders, e.Future} {
-		all = slices.Concat(all, topic.Headlines, topic.Details, []string{topic.Sure})
+		all = slices.Concat(all, topic.All(), []string{topic.Sure})
 	}
 	return strings.Join(all, "\n")
 }

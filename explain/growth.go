@@ -24,13 +24,7 @@ func (e *Explanation) degrees() Topic {
 		}
 		return t
 	}
-	// The verdict's second half is for referees.
-	verdict, plainFit, _ := strings.Cut(e.Tail.Verdict, "; the plain")
-	t.Headlines = []string{strings.TrimSuffix(verdict, ".") + "."}
-	if plainFit != "" {
-		t.Details = []string{"The plain" + plainFit}
-	}
-	t.Details = append(t.Details, e.Tail.Findings()[1:]...)
+	t.Findings = e.Tail.Findings()
 	t.Sure = "The verdict is yes only if the data also count against the look-alikes of a power law. Degrees are not independent, so every p-value is approximate."
 	if e.Tail.ScaleFree == accrete.CannotTell {
 		t.Sure = "Not sure: these degrees do not settle the question, and a straight line on a log-log plot would not either."
@@ -74,15 +68,8 @@ func (e *Explanation) growth() Topic {
 		t.Headlines = []string{"Cannot tell how it grew: it has too few nodes or links to test a model on."}
 		return t
 	}
-	var headline []string
-	for i, finding := range e.Snapshot.Findings() {
-		if i < 2 || slices.Contains(e.Snapshot.RandomShare(), finding) {
-			headline = append(headline, finding)
-		} else {
-			t.Details = append(t.Details, finding)
-		}
-	}
-	t.Headlines = []string{strings.Join(headline, " ")}
+	t.Findings = e.Snapshot.Findings()
+	t.Headlines = []string{strings.Join(t.Headlines, " ")}
 	t.Sure = "One snapshot can rule models out, but cannot prove one. Dates on the links or nodes would allow a direct test."
 	if e.Mechanisms != nil {
 		t.Sure = "One snapshot can rule models out, but cannot prove one. The times were no help: " + e.Mechanisms.Reason + "."
@@ -95,15 +82,15 @@ func (e *Explanation) growth() Topic {
 
 func (e *Explanation) growthFromHistory(t *Topic) {
 	mechanisms, kernel := e.Mechanisms.Findings(), e.Kernel.Findings()
-	t.Headlines = []string{mechanisms[0], kernel[0]}
-	if caveat := e.kernelCaveat(); caveat != "" {
-		t.Headlines[1] += " " + caveat
-	}
-	t.Details = slices.Concat(kernel[1:], mechanisms[1:], e.Kernel.Basis.Remarks)
-	t.Sure = "A mechanism counts only if it predicts later links that the fit never saw. Intervals hold within the fitted model; the choice of model can matter more."
 	if share := e.Mechanisms.SourcesShare; share < 1 {
-		t.Headlines[0] += fmt.Sprintf(" That scores a random %s of the linking nodes.", words.Percent(share))
+		mechanisms.Headlines = append(mechanisms.Headlines, fmt.Sprintf("That scores a random %s of the linking nodes.", words.Percent(share)))
 	}
+	if caveat := e.kernelCaveat(); caveat != "" {
+		kernel.Headlines = append(kernel.Headlines, caveat)
+	}
+	t.Headlines = []string{strings.Join(mechanisms.Headlines, " "), strings.Join(kernel.Headlines, " ")}
+	t.Details = slices.Concat(kernel.Details, mechanisms.Details, e.Kernel.Basis.Remarks)
+	t.Sure = "A mechanism counts only if it predicts later links that the fit never saw. Intervals hold within the fitted model; the choice of model can matter more."
 	if e.isLarge() {
 		t.Sure += fmt.Sprintf(" Above %s links, the check by regrowing the whole network is left to accrete fit.", words.Int(MostSimulatedEdges))
 	}
@@ -131,7 +118,7 @@ func (e *Explanation) future() Topic {
 		return t
 	}
 	forecast, fitness := e.Forecast.Findings(), e.Fitness.Findings()
-	t.Headlines, t.Details = forecast[:1], slices.Concat(fitness, e.Forecast.Remarks)
-	t.Sure = strings.Join(forecast[1:], " ")
+	t.Headlines, t.Details = forecast.Headlines, slices.Concat(fitness.All(), e.Forecast.Remarks)
+	t.Sure = strings.Join(forecast.Details, " ")
 	return t
 }

@@ -5,12 +5,13 @@ import (
 	"math"
 	"strings"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/words"
 )
 
 func (e *Explanation) shape() Topic {
-	t := Topic{Question: "What is its shape?", Headlines: []string{e.size() + " " + e.pieces()}, Sure: "These are exact counts of the network as it was read."}
+	t := Topic{Question: "What is its shape?", Findings: accrete.Headline(e.size() + " " + e.pieces()), Sure: "These are exact counts of the network as it was read."}
 	s, g := e.Stats, e.Network.Graph
 	if isKnown(s.MeanDistance) && isKnown(s.Diameter) {
 		unit, along, diameter := " steps", "", words.Number(*s.Diameter, 4)

@@ -3,9 +3,9 @@ package figure
 import "github.com/accrete/accrete/explain"
 
 // Explanation shows the leading chart of each topic of an explanation.
-func Explanation(e *explain.Explanation, seed uint64) *Figure {
+func Explanation(e *explain.Explanation) *Figure {
 	const panels = 4
-	degrees := Tail(e.Tail, seed, GrowthLaw(e.GrowthLaw)...).Slice(1, 2)
+	degrees := Of(tailCCDF(e.Tail, GrowthLaw(e.GrowthLaw)))
 	growth := Join(Mechanisms(e.Mechanisms).Slice(0, 1), Kernel(e.Kernel).Slice(0, 1))
 	if s := e.Snapshot; s != nil && s.Models[0].Simulation != nil {
 		growth = Check(&s.Models[0].Simulation.Check, s.Nearest)

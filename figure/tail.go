@@ -15,47 +15,65 @@ func Tail(r *tail.Result, seed uint64, laws ...NamedLaw) *Figure {
 	if r == nil {
 		return Of()
 	}
-	s, total := r.Sample, float64(r.N+r.Zeros)
-	x := Axis{Label: r.Of + " x", Scale: Log}
-	grid := func(from float64, f func(x float64) float64) []Point {
-		if r.Discrete {
-			return sampled(math.Ceil(from), 2*r.Max, f)
-		}
-		return sampledBetween(from, 2*r.Max, f)
-	}
-	onTail := func(name string, f func(x float64) float64) Series {
-		return Series{Name: name, Kind: Curve, Points: grid(r.Xmin, func(x float64) float64 { return r.TailShare * f(x) })}
-	}
-	plain, start := fmt.Sprintf("power law, α = %.2f", r.Alpha), []Rule{{Name: "xmin = " + words.Number(r.Xmin, 3), Value: r.Xmin}}
+	return Of(tailDensity(r, laws), tailCCDF(r, laws), tailRivals(r), runningMoments(r.Sample, seed))
+}
 
-	density := &Chart{
-		Title: "Density of " + r.Of + "s", X: x, Y: Axis{Label: "share per unit of x", Scale: Log}, Rules: start,
-		Series: []Series{{Name: "observed", Points: logBinned(s, r.Discrete, s.Values[0], total)}, onTail(plain, r.Density)},
-		Note:   "Logarithmic bins. Bars: one standard error.",
+func tailDensity(r *tail.Result, laws []NamedLaw) *Chart {
+	s := r.Sample
+	chart := tailChart(r, "Density of "+r.Of+"s", "share per unit of x", logBinned(r, s.Values[0]), r.Density)
+	chart.Note = "Logarithmic bins. Bars: one standard error."
+	for _, law := range laws {
+		chart.Series = append(chart.Series, tailCurve(r, law.Name, s.Values[0], func(k float64) float64 { return law.PMF(int(k)) }))
 	}
-	ccdf := &Chart{
-		Title: "Share at or above x", X: x, Y: Axis{Label: "P(X ≥ x)", Scale: Log}, Rules: start,
-		Series: []Series{{Name: "observed", Points: survival(s, total)}, onTail(plain, r.CCDF)},
+	return chart
+}
+
+func tailCCDF(r *tail.Result, laws []NamedLaw) *Chart {
+	if r == nil {
+		return nil
 	}
+	s, total := r.Sample, float64(r.N+r.Zeros)
+	chart := tailChart(r, "Share at or above x", "P(X ≥ x)", survival(s, total), r.CCDF)
 	if r.Zeros > 0 {
-		ccdf.Note = fmt.Sprintf("Not shown: the %s that are 0.", words.Percent(float64(r.Zeros)/total))
+		chart.Note = fmt.Sprintf("Not shown: the %s that are 0.", words.Percent(float64(r.Zeros)/total))
 	}
 	for _, law := range laws {
-		density.Series = append(density.Series, Series{Name: law.Name, Kind: Curve, Points: grid(s.Values[0], func(k float64) float64 { return law.PMF(int(k)) })})
-		ccdf.Series = append(ccdf.Series, Series{Name: law.Name, Kind: Curve, Points: grid(s.Values[0], func(k float64) float64 { return law.CCDF(int(k)) })})
+		chart.Series = append(chart.Series, tailCurve(r, law.Name, s.Values[0], func(k float64) float64 { return law.CCDF(int(k)) }))
 	}
+	return chart
+}
 
-	var rivals *Chart
-	if r.Rivals != nil {
-		rivals = &Chart{
-			Title: "Rival laws on the same tail", X: x, Y: density.Y, Note: "Where the curves coincide, the data cannot tell them apart.",
-			Series: []Series{{Name: "observed", Points: logBinned(s, r.Discrete, r.Xmin, total)}, onTail("power law", r.Density)},
-		}
+func tailRivals(r *tail.Result) *Chart {
+	if r.Rivals == nil {
+		return nil
 	}
+	chart := tailChart(r, "Rival laws on the same tail", "share per unit of x", logBinned(r, r.Xmin), r.Density)
+	chart.Rules, chart.Note = nil, "Where the curves coincide, the data cannot tell them apart."
 	for _, rival := range r.Rivals {
-		rivals.Series = append(rivals.Series, onTail(strings.NewReplacer("_", " ", tail.Poisson, "Poisson").Replace(rival.Name), rival.Density))
+		chart.Series = append(chart.Series, onTail(r, strings.NewReplacer("_", " ", tail.Poisson, "Poisson").Replace(rival.Name), rival.Density))
 	}
-	return Of(density, ccdf, rivals, runningMoments(s, seed))
+	return chart
+}
+
+// tailChart shows observed points beside the plain power law.
+func tailChart(r *tail.Result, title, yLabel string, observed []Point, powerLaw func(x float64) float64) *Chart {
+	return &Chart{
+		Title: title, X: Axis{Label: r.Of + " x", Scale: Log}, Y: Axis{Label: yLabel, Scale: Log},
+		Series: []Series{{Name: "observed", Points: observed}, onTail(r, fmt.Sprintf("power law, α = %.2f", r.Alpha), powerLaw)},
+		Rules:  []Rule{{Name: "xmin = " + words.Number(r.Xmin, 3), Value: r.Xmin}},
+	}
+}
+
+// onTail draws a law of the values from xmin up, scaled to the whole sample.
+func onTail(r *tail.Result, name string, f func(x float64) float64) Series {
+	return tailCurve(r, name, r.Xmin, func(x float64) float64 { return r.TailShare * f(x) })
+}
+
+func tailCurve(r *tail.Result, name string, from float64, f func(x float64) float64) Series {
+	if r.Discrete {
+		return Series{Name: name, Kind: Curve, Points: sampled(math.Ceil(from), 2*r.Max, f)}
+	}
+	return Series{Name: name, Kind: Curve, Points: sampledBetween(from, 2*r.Max, f)}
 }
 
 func survival(s *tail.Sample, total float64) []Point {
@@ -68,13 +86,14 @@ func survival(s *tail.Sample, total float64) []Point {
 }
 
 // logBinned returns the density from a value up, in some fifteen bins of equal ratio.
-func logBinned(s *tail.Sample, discrete bool, from, total float64) []Point {
+func logBinned(r *tail.Result, from float64) []Point {
+	s, total := r.Sample, float64(r.N+r.Zeros)
 	ratio := max(1.2, math.Pow(s.Values[len(s.Values)-1]/from, 1/15.5))
 	var points []Point
 	for i, lo := 0, from; i < len(s.Values); {
 		hi, count := lo*ratio, 0.0
 		centre := math.Sqrt(lo) * math.Sqrt(hi)
-		if discrete { // the bin holds the whole numbers from lo to hi-1
+		if r.Discrete { // the bin holds the whole numbers from lo to hi-1
 			hi = max(lo+1, math.Round(hi))
 			centre = math.Sqrt(lo * (hi - 1))
 		}

@@ -34,19 +34,20 @@ func (m ModelFit) story() string {
 }
 
 // Findings returns the result as a few sentences that can be quoted.
-func (s *SnapshotFit) Findings() []string {
-	var findings []string
+func (s *SnapshotFit) Findings() accrete.Findings {
+	var findings accrete.Findings
 	switch nodes := s.Histogram.Total(); {
 	case nodes < fewestForVerdict:
-		return []string{s.tooSmall(nodes)}
+		return accrete.Headline(s.tooSmall(nodes))
 	case s.Basis == ByDegrees:
-		findings = s.byDegrees()
+		findings.Headlines = s.byDegrees()
 	case s.Plausible == nil:
 		findings = s.noneFits()
 	default:
 		findings = s.someFit()
 	}
-	return append(findings, s.setAside()...)
+	findings.Details = append(findings.Details, s.setAside()...)
+	return findings
 }
 
 func (s *SnapshotFit) tooSmall(nodes int) string {
@@ -103,13 +104,13 @@ func (s *SnapshotFit) byDegrees() []string {
 	}
 	text := fmt.Sprintf("The %s follow the law of %s, %s. Degrees alone cannot prove a mechanism", s.degreesName(), s.Models[0].story(), gap)
 	if s.Nearest == "price" || s.Nearest == "ba" || s.Nearest == "hybrid" {
-		return append([]string{text + ": copying and meeting friends of friends give the same law."}, s.RandomShare()...)
+		return append([]string{text + ": copying and meeting friends of friends give the same law."}, s.randomShare()...)
 	}
 	return []string{text + "."}
 }
 
-// RandomShare words the share of links made at random. It is empty unless the law of such growth fits.
-func (s *SnapshotFit) RandomShare() []string {
+// randomShare words the share of links made at random. It is empty unless the law of such growth fits.
+func (s *SnapshotFit) randomShare() []string {
 	share := s.Degrees
 	if share == nil || share.UniformShare == nil || share.UniformShare.High < 0 {
 		return nil
@@ -123,7 +124,7 @@ func (s *SnapshotFit) RandomShare() []string {
 		interval(*share.UniformShare, percent), share.Form, words.Number(share.Exponent.Value, 3))}
 }
 
-func (s *SnapshotFit) noneFits() []string {
+func (s *SnapshotFit) noneFits() accrete.Findings {
 	simulated := 0
 	for _, m := range s.Models {
 		if m.Simulation != nil {
@@ -131,24 +132,29 @@ func (s *SnapshotFit) noneFits() []string {
 		}
 	}
 	text := fmt.Sprintf("None of the %d models simulated could have made this network.", simulated)
-	nearest := s.Models[0].Simulation
-	if s.narrow() {
-		return []string{text, s.noHubs(), fmt.Sprintf("The least distant model is %s. %s", s.Nearest, nearest.Findings()[0])}
+	findings := s.Models[0].Simulation.Findings()
+	if s.narrow() { // the hints would compare it with a model that is far off
+		return accrete.Findings{
+			Headlines: []string{text, s.noHubs()},
+			Details:   []string{fmt.Sprintf("The least distant model is %s. %s", s.Nearest, strings.Join(findings.Headlines, " "))},
+		}
 	}
-	return append([]string{fmt.Sprintf("%s The nearest is %s.", text, s.Models[0].story())}, nearest.Findings()...)
+	findings.Headlines = slices.Insert(findings.Headlines, 0, fmt.Sprintf("%s The nearest is %s.", text, s.Models[0].story()))
+	return findings
 }
 
 // barelyPasses is the p-value under which a model that survives is not called a likeness.
 const barelyPasses = 0.05
 
-func (s *SnapshotFit) someFit() []string {
+func (s *SnapshotFit) someFit() accrete.Findings {
 	nearest := s.Models[0].Simulation
-	findings := []string{fmt.Sprintf("The network looks like those made by %s%s: it passes a check on %d measures of degrees and structure (p = %s).",
-		s.Models[0].story(), nearest.estimates(), summaryCount, words.Number(nearest.P, 2))}
+	text := fmt.Sprintf("The network looks like those made by %s%s: it passes a check on %d measures of degrees and structure (p = %s).",
+		s.Models[0].story(), nearest.estimates(), summaryCount, words.Number(nearest.P, 2))
 	if nearest.P < barelyPasses {
-		findings[0] = fmt.Sprintf("No model fits well. The nearest, %s, only barely passes a check on %d measures of degrees and structure (p = %s).",
+		text = fmt.Sprintf("No model fits well. The nearest, %s, only barely passes a check on %d measures of degrees and structure (p = %s).",
 			s.Models[0].story(), summaryCount, words.Number(nearest.P, 2))
 	}
+	findings := accrete.Headline(text)
 	var level, behind, rejected []string
 	for _, m := range s.Models[1:] {
 		switch {
@@ -162,7 +168,7 @@ func (s *SnapshotFit) someFit() []string {
 		}
 	}
 	if level != nil {
-		findings = append(findings, fmt.Sprintf("One snapshot cannot tell that from %s.", words.List(level, "or")))
+		findings.Headlines = append(findings.Headlines, fmt.Sprintf("One snapshot cannot tell that from %s.", words.List(level, "or")))
 	}
 	var others []string
 	if rejected != nil {
@@ -172,10 +178,10 @@ func (s *SnapshotFit) someFit() []string {
 		others = append(others, "Possible, but with less support or more parameters: "+words.List(behind, "and")+".")
 	}
 	if others != nil {
-		findings = append(findings, strings.Join(others, " "))
+		findings.Details = []string{strings.Join(others, " ")}
 	}
 	if s.Nearest == "price" || s.Nearest == "hybrid" {
-		findings = append(findings, s.RandomShare()...)
+		findings.Headlines = append(findings.Headlines, s.randomShare()...)
 	}
 	return findings
 }

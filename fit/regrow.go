@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/numeric"
@@ -178,9 +179,9 @@ var aspects = []aspect{
 
 // Findings says what a model that failed the check reproduces, what it misses
 // and by how much, and what that suggests. It is empty if the model passed.
-func (c *Check) Findings() []string {
+func (c *Check) Findings() accrete.Findings {
 	if c.Passed {
-		return nil
+		return accrete.Findings{}
 	}
 	const mostListed = 3
 	var missed, hints, reproduced []string
@@ -197,7 +198,7 @@ func (c *Check) Findings() []string {
 	}
 	if len(missed) == 0 {
 		furthest := slices.MaxFunc(c.Comparisons, func(a, b Comparison) int { return cmp.Compare(math.Abs(a.Z), math.Abs(b.Z)) })
-		return []string{fmt.Sprintf("It misses no single measure clearly, only their combination; the furthest off is %s.", furthest)}
+		return accrete.Headline(fmt.Sprintf("It misses no single measure clearly, only their combination; the furthest off is %s.", furthest))
 	}
 	far := func(i int) bool { return c.Comparisons[i].size > 1 && math.Abs(c.Comparisons[i].Z) > numeric.Z95 }
 	for _, a := range aspects {
@@ -209,9 +210,9 @@ func (c *Check) Findings() []string {
 	if len(reproduced) > 0 {
 		text = "It comes close on " + words.List(reproduced, "and") + ", but misses "
 	}
-	findings := []string{text + words.List(missed, "and") + "."}
+	findings := accrete.Headline(text + words.List(missed, "and") + ".")
 	if len(hints) > 0 {
-		findings = append(findings, "Compared with that model, the misses suggest that "+strings.Join(hints, "; that ")+".")
+		findings.Details = []string{"Compared with that model, the misses suggest that " + strings.Join(hints, "; that ") + "."}
 	}
 	return findings
 }

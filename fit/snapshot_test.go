@@ -50,7 +50,7 @@ func TestStructureTellsModelsWithEqualDegrees(t *testing.T) {
 		}
 		s := snapshotOf(t, g, SnapshotOptions{Simulator: simulator})
 		if s.Nearest != c.name || !slices.Equal(s.Mechanisms, []string{c.mechanism}) || len(s.Misses) > 0 {
-			t.Fatalf("%s: got %s by %v: %v", c.name, s.Nearest, s.Mechanisms, s.Findings())
+			t.Fatalf("%s: got %s by %v: %v", c.name, s.Nearest, s.Mechanisms, s.Findings().All())
 		}
 		e := s.Models[0].Simulation.Parameters[c.key]
 		wantNear(t, c.key, e.Value, c.want, e.High-e.Low)
@@ -68,11 +68,11 @@ func TestAgeingAndStaticGraphsAreNamed(t *testing.T) {
 	}
 	aged := grownGraph(t, &model.Mixed{Links: 3, Gamma: 1, Offset: 1, HalfLife: 40}, model.Options{Nodes: 600, Directed: true})
 	if s := snapshotOf(t, aged, SnapshotOptions{}); !slices.Equal(s.Mechanisms, []string{byDegree, byAgeing}) {
-		t.Errorf("ageing gave %v: %v", s.Mechanisms, s.Findings())
+		t.Errorf("ageing gave %v: %v", s.Mechanisms, s.Findings().All())
 	}
 	static := grownGraph(t, &model.GNP{P: 0.02}, model.Options{Nodes: 300, Directed: true})
 	if s := snapshotOf(t, static, SnapshotOptions{}); s.Nearest != "gnp" || s.Plausible == nil || s.Mechanisms != nil {
-		t.Errorf("a random graph gave %v: %v", s.Plausible, s.Findings())
+		t.Errorf("a random graph gave %v: %v", s.Plausible, s.Findings().All())
 	}
 }
 
@@ -92,7 +92,7 @@ func gridOf(t *testing.T, side uint32) *graph.Graph {
 func TestStreetsGetNoGrowthStory(t *testing.T) {
 	for _, opt := range []SnapshotOptions{{}, {DegreesOnly: true}} {
 		s := snapshotOf(t, gridOf(t, 15), opt)
-		if text := strings.Join(s.Findings(), " "); s.Plausible != nil || s.Mechanisms != nil || !strings.Contains(text, "nothing points to preferential attachment") {
+		if text := strings.Join(s.Findings().All(), " "); s.Plausible != nil || s.Mechanisms != nil || !strings.Contains(text, "nothing points to preferential attachment") {
 			t.Errorf("a grid is %v by %v: %s", s.Plausible, s.Mechanisms, text)
 		}
 	}
@@ -106,8 +106,8 @@ func TestSmallNetworkIsHedgedAndRepeatable(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if !slices.Contains(s.Plausible, "ba") || s.Mechanisms != nil || !strings.Contains(s.Findings()[0], "cannot tell") {
-			t.Errorf("34 nodes gave %v by %v: %v", s.Plausible, s.Mechanisms, s.Findings())
+		if !slices.Contains(s.Plausible, "ba") || s.Mechanisms != nil || !strings.Contains(s.Findings().All()[0], "cannot tell") {
+			t.Errorf("34 nodes gave %v by %v: %v", s.Plausible, s.Mechanisms, s.Findings().All())
 		}
 		trees = append(trees, table.Tree(s))
 	}
@@ -146,7 +146,7 @@ func TestOddShapes(t *testing.T) {
 			}
 			if err != nil {
 				t.Errorf("%s, directed %v: %v", name, directed, err)
-			} else if text := strings.Join(s.Findings(), " "); math.IsNaN(s.Models[0].Simulation.Evidence) || strings.Contains(text, "NaN") || strings.Contains(text, "undefined") {
+			} else if text := strings.Join(s.Findings().All(), " "); math.IsNaN(s.Models[0].Simulation.Evidence) || strings.Contains(text, "NaN") || strings.Contains(text, "undefined") {
 				t.Errorf("%s, directed %v: %s", name, directed, text)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/words"
 )
@@ -41,11 +42,11 @@ func (r *Result) findRisers(g *graph.Graph) {
 	r.Risers = r.Risers[:min(risers, len(r.Risers))]
 }
 
-// Findings says in plain sentences who will rise, and how far to trust that.
-func (r *Result) Findings() []string {
+// Findings says in plain sentences who will rise. Its details say how far to trust that.
+func (r *Result) Findings() accrete.Findings {
 	test := r.Backtest
 	if test == nil {
-		return []string{"Cannot tell who will grow: the history has too few links, nodes or distinct times to test a forecast on."}
+		return accrete.Headline("Cannot tell who will grow: the history has too few links, nodes or distinct times to test a forecast on.")
 	}
 	first := fmt.Sprintf("No node is set to climb among the %s best linked within %s of %s.", words.Int(r.Leaders), r.Horizon, r.Origin)
 	if len(r.Risers) > 0 {
@@ -68,5 +69,5 @@ func (r *Result) Findings() []string {
 	if min(test.Coverage, test.TopCoverage) < Coverage-0.1 {
 		third += "; growth changed its pace, so the intervals may be too narrow again"
 	}
-	return []string{first, second, third + "."}
+	return accrete.Findings{Headlines: []string{first}, Details: []string{second, third + "."}}
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"context"
-	"slices"
 	"strconv"
 
 	"github.com/accrete/accrete"
@@ -28,7 +27,7 @@ func Explanation(ctx context.Context, e *explain.Explanation, origin Origin) (*R
 	}
 	r := &Report{Origin: origin, lead: e.Findings, methods: methodsOf(e)}
 	add := func(t explain.Topic, f *figure.Figure, tables ...listing) {
-		r.sections = append(r.sections, section{t.Question, slices.Concat(t.Headlines, t.Details), t.Sure, f, tables})
+		r.sections = append(r.sections, section{t.Question, t.All(), t.Sure, f, tables})
 	}
 	if e.Truth != nil {
 		add(explain.Topic{Question: "Was the truth recovered?"}, nil, listing{"The simulation's parameters beside the estimates and their 95% intervals", table.Of(e.Truth)})

@@ -3,8 +3,6 @@ package tail
 import (
 	"math"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"github.com/accrete/accrete/internal/random"
 )
 
@@ -43,10 +41,7 @@ func (s *Sample) Running(seed uint64) []Running {
 			chance = min(1, (first*math.Pow(total/first, float64(step)/steps)-n)/(total-n))
 		}
 		for i, x := range values {
-			if chance <= 0 || left[i] == 0 {
-				continue
-			}
-			if taken := (distuv.Binomial{N: left[i], P: chance, Src: &stream}).Rand(); taken > 0 {
+			if taken := stream.Binomial(left[i], chance); taken > 0 {
 				left[i], n = left[i]-taken, n+taken
 				gap := x - mean // Welford's update
 				mean += gap * taken / n

@@ -30,11 +30,15 @@ const (
 // judge sets the verdict. "Yes" needs evidence against the look-alikes, and not
 // only a lack of evidence against the power law.
 func (r *Result) judge() {
-	var reason string
-	r.ScaleFree, reason = r.weigh()
-	opening := map[accrete.Answer]string{accrete.Yes: "Scale-free", accrete.No: "Not scale-free", accrete.CannotTell: "Cannot tell whether it is scale-free"}[r.ScaleFree]
-	r.Verdict = fmt.Sprintf("%s: %s; %s.", opening, reason, r.plainFit())
+	r.ScaleFree, _ = r.weigh()
+	r.Verdict = r.headline() + " " + r.plainFit()
 	r.Diverges = &Divergence{Mean: r.diverges(1), Variance: r.diverges(2)}
+}
+
+func (r *Result) headline() string {
+	answer, reason := r.weigh()
+	opening := map[accrete.Answer]string{accrete.Yes: "Scale-free", accrete.No: "Not scale-free", accrete.CannotTell: "Cannot tell whether it is scale-free"}
+	return opening[answer] + ": " + reason + "."
 }
 
 func (r *Result) weigh() (answer accrete.Answer, reason string) {
@@ -90,17 +94,17 @@ func (r *Result) lacksHubs() bool {
 
 // plainFit words the usual test, with how little it may cover.
 func (r *Result) plainFit() string {
-	text := fmt.Sprintf("the plain power-law fit (alpha %.2f from %s up) covers %s of the %ss and %.1f decades",
+	text := fmt.Sprintf("The plain power-law fit (alpha %.2f from %s up) covers %s of the %ss and %.1f decades",
 		r.Alpha, words.Number(r.Xmin, 3), percent(r.TailShare), r.Of, math.Log10(r.Max/r.Xmin))
 	switch {
 	case !r.tested():
-		return text
+		return text + "."
 	case *r.P < level:
-		return fmt.Sprintf("%s, and is rejected (p = %s)", text, words.Number(*r.P, 2))
+		return fmt.Sprintf("%s, and is rejected (p = %s).", text, words.Number(*r.P, 2))
 	case r.cutoffP() < level/10:
-		return fmt.Sprintf("%s, and is not rejected there (p = %s), though a cutoff at the top fits better", text, words.Number(*r.P, 2))
+		return fmt.Sprintf("%s, and is not rejected there (p = %s), though a cutoff at the top fits better.", text, words.Number(*r.P, 2))
 	}
-	return fmt.Sprintf("%s, and is not rejected there (p = %s)", text, words.Number(*r.P, 2))
+	return fmt.Sprintf("%s, and is not rejected there (p = %s).", text, words.Number(*r.P, 2))
 }
 
 // cutoffP returns the p-value of the plain power law against one with a cutoff.
@@ -126,18 +130,18 @@ func (r *Result) diverges(order float64) accrete.Answer {
 	return accrete.CannotTell
 }
 
-// Findings returns the result as sentences that can be quoted: the verdict, and
-// for a scale-free tail what it implies. It is empty if no verdict was asked for.
-func (r *Result) Findings() []string {
-	switch {
-	case r.Verdict == "":
-		return nil
-	case r.ScaleFree != accrete.Yes:
-		return []string{r.Verdict}
-	case r.Diverges.Mean == accrete.Yes:
-		return []string{r.Verdict, fmt.Sprintf("With an exponent under 2 both mean and variance diverge: the average %s depends on the few largest, and grows with the sample.", r.Of)}
-	case r.Diverges.Variance == accrete.Yes:
-		return []string{r.Verdict, fmt.Sprintf("With an exponent under 3 the variance diverges: the standard deviation of the %ss depends on the few largest, and grows with the sample.", r.Of)}
+// Findings returns the verdict, and as details the plain fit and what a scale-free
+// tail implies. It is empty if no verdict was asked for.
+func (r *Result) Findings() accrete.Findings {
+	if r.Verdict == "" {
+		return accrete.Findings{}
 	}
-	return []string{r.Verdict}
+	f := accrete.Findings{Headlines: []string{r.headline()}, Details: []string{r.plainFit()}}
+	switch {
+	case r.Diverges.Mean == accrete.Yes:
+		f.Details = append(f.Details, fmt.Sprintf("With an exponent under 2 both mean and variance diverge: the average %s depends on the few largest, and grows with the sample.", r.Of))
+	case r.Diverges.Variance == accrete.Yes:
+		f.Details = append(f.Details, fmt.Sprintf("With an exponent under 3 the variance diverges: the standard deviation of the %ss depends on the few largest, and grows with the sample.", r.Of))
+	}
+	return f
 }

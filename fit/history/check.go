@@ -88,17 +88,3 @@ func graphAfter(ctx context.Context, tl *spell.Timeline, steps int) (*graph.Grap
 	}
 	return net.Graph, nil
 }
-
-func (f *Fit) checkFindings() []string {
-	if f.Check == nil {
-		return nil
-	}
-	subject := "this one"
-	if f.CheckedUntil != "" {
-		subject += " as it stood at " + f.CheckedUntil
-	}
-	if f.Check.Passed {
-		return []string{"Networks regrown from the fitted model look like " + subject + " (" + pValue(f.Check.P) + ")."}
-	}
-	return append([]string{"The fitted model is not the whole story: networks regrown from it differ from " + subject + "."}, f.Check.Findings()...)
-}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"strings"
 
 	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/fit"
@@ -197,80 +196,4 @@ func nearest(winner mechanisms, p *Parameters, directed bool) string {
 		return "copying"
 	}
 	return "mixed"
-}
-
-var mechanismPhrases = map[string]string{
-	"degree":  "degree",
-	"fitness": "fitness",
-	"ageing":  "age",
-	"friends": "friends of friends",
-	"copying": "copying",
-}
-
-// Findings says in plain sentences why links went where they went.
-func (f *Fit) Findings() []string {
-	if f.Reason != "" {
-		return []string{"Cannot tell which mechanisms grew it: " + f.Reason + "."}
-	}
-	const slightGain, enoughToRuleOut = 0.005, 1000
-	var supported, absent, unsettled []string
-	for _, c := range f.Contributions {
-		switch factor := math.Exp(c.Step); {
-		case c.Supported && len(supported) == 0:
-			supported = append(supported, fmt.Sprintf("allowing for %s makes a typical link %s times as likely as uniform choice does", mechanismPhrases[c.Mechanism], factorOf(factor)))
-		case c.Supported:
-			supported = append(supported, fmt.Sprintf("%s a further %s times", mechanismPhrases[c.Mechanism], factorOf(factor)))
-		case c.Gain+2*c.StandardError > slightGain || f.HeldOut < enoughToRuleOut:
-			unsettled = append(unsettled, c.Mechanism)
-		default:
-			absent = append(absent, c.Mechanism)
-		}
-	}
-	tested := fmt.Sprintf("Tested on %s from %s on, ", words.Count(f.HeldOut, "link"), f.HeldOutFrom)
-	findings := []string{tested + "no mechanism clearly predicts targets better than uniform choice."}
-	if len(supported) > 0 {
-		findings[0] = fmt.Sprintf("%sthe data support %s: %s.", tested, words.List(f.Mechanisms, "and"), words.List(supported, "and"))
-	}
-	var rest []string
-	if len(absent) > 0 {
-		rest = append(rest, "nothing is gained by adding "+words.List(absent, "or"))
-	}
-	if len(unsettled) > 0 {
-		rest = append(rest, "the data cannot tell about "+words.List(unsettled, "or"))
-	}
-	if len(rest) > 0 {
-		text := strings.Join(rest, ", and ")
-		findings = append(findings, strings.ToUpper(text[:1])+text[1:]+".")
-	}
-	return append(append(findings, f.Parameters.findings()...), f.checkFindings()...)
-}
-
-func (p *Parameters) findings() (findings []string) {
-	var walks []string
-	describe := func(e *accrete.Estimate, what string) {
-		if e != nil {
-			walks = append(walks, fmt.Sprintf("%s of links (95%% interval %s to %s) %s", words.Percent(e.Value), words.Percent(e.Low), words.Percent(e.High), what))
-		}
-	}
-	describe(p.Closure, "go to a friend of a friend")
-	describe(p.Copy, "are copied")
-	if len(walks) > 0 {
-		findings = append(findings, "Where there is the chance, "+words.List(walks, "and")+"; shared interests would look the same.")
-	}
-	switch {
-	case p.Gamma == nil || p.Gamma.Value > 0:
-	case p.WalksApart:
-		findings = append(findings, "Those routes lead to well-linked nodes by themselves; the remaining links favour nodes of low degree.")
-	default:
-		findings = append(findings, "Degree counts against a node: other things being equal, the poorer gain more.")
-	}
-	return findings
-}
-
-// factorOf keeps a factor close to 1 from being rounded to it.
-func factorOf(x float64) string {
-	if x < 1.05 {
-		return fmt.Sprintf("%.3f", x)
-	}
-	return words.Number(x, 3)
 }

@@ -2,7 +2,6 @@ package history
 
 import (
 	"context"
-	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -11,7 +10,6 @@ import (
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/radix"
 	"github.com/accrete/accrete/internal/spell"
-	"github.com/accrete/accrete/internal/words"
 )
 
 // Fitness says who attracts more links than age and degree explain. A fitness
@@ -166,38 +164,4 @@ func (a *Analysis) cohorts(nodes []NodeFitness) (groups []group) {
 		groups, lo = append(groups, g), hi
 	}
 	return groups
-}
-
-// Findings says in plain sentences whether nodes differ in fitness, and who leads.
-func (f *Fitness) Findings() []string {
-	if f.Method == slopeMethod {
-		return f.slopeFindings()
-	}
-	var findings []string
-	switch {
-	case f.Variance == nil:
-		return []string{"Cannot tell whether nodes differ in fitness: " + f.Basis.tooFew() + "."}
-	case f.Verdict == accrete.No:
-		findings = []string{fmt.Sprintf("There is no sign that nodes differ in fitness, the appeal that degree and age leave unexplained: its standard deviation is at most %.2f of its mean.", math.Sqrt(f.Variance.High))}
-	case f.Verdict == accrete.CannotTell:
-		findings = []string{"Cannot tell whether nodes differ in fitness, the appeal that degree and age leave unexplained: the evidence is too weak to show it or to rule it out."}
-	default:
-		findings = []string{fmt.Sprintf("Nodes differ in fitness, the appeal that degree and age leave unexplained: its standard deviation is %.2f times its mean (95%% interval %.2f to %.2f), and %s.",
-			math.Sqrt(f.Variance.Value), math.Sqrt(f.Variance.Low), math.Sqrt(f.Variance.High), f.familyPhrase())}
-		findings = append(findings, f.fittest(), f.Windows.steadiness())
-	}
-	if f.Groups != nil {
-		findings = append(findings, f.Groups.groupFinding())
-	}
-	return findings
-}
-
-func (f *Fitness) fittest() string {
-	top := f.Nodes[0]
-	doubt := ""
-	if len(f.Nodes) > 1 && f.Nodes[1].High >= top.Low {
-		doubt = ", though its interval overlaps the next one's"
-	}
-	return fmt.Sprintf("Node %s has the highest fitness, %s times the average (95%% interval %s to %s)%s.",
-		f.Label(top), words.Number(top.Fitness, 3), words.Number(top.Low, 3), words.Number(top.High, 3), doubt)
 }

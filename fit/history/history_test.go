@@ -93,7 +93,7 @@ func TestLargeTeamsAreNotFitness(t *testing.T) {
 	}
 	k := must(read(t, text.String(), graphio.Options{Undirected: true}).Kernel(t.Context()))
 	if k.Model != "degree" || !(k.GammaLow < 0 && k.GammaHigh > 0) {
-		t.Errorf("want no preference and no fitness, got %q", k.Findings())
+		t.Errorf("want no preference and no fitness, got %q", k.Findings().All())
 	}
 }
 
@@ -122,8 +122,8 @@ func TestTiedLinksDoNotSeeEachOther(t *testing.T) {
 			t.Errorf("%+v, want %v", k.Rules[i], want)
 		}
 	}
-	if k.Rules[2].Impossible != 1 || !strings.HasPrefix(k.Findings()[0], "Cannot tell") {
-		t.Errorf("got %+v and %q", k.Rules[2], k.Findings())
+	if k.Rules[2].Impossible != 1 || !strings.HasPrefix(k.Findings().All()[0], "Cannot tell") {
+		t.Errorf("got %+v and %q", k.Rules[2], k.Findings().All())
 	}
 }
 
@@ -179,7 +179,7 @@ func TestOddHistoriesAreAnsweredInWords(t *testing.T) {
 			opt.TimeFormat = "step"
 			a := read(t, text.String(), opt)
 			ctx := t.Context()
-			findings := slices.Concat(must(a.Kernel(ctx)).Findings(), must(a.Fitness(ctx)).Findings(), must(a.Slopes(ctx, SlopeOptions{})).Findings(), must(a.Fit(ctx)).Findings())
+			findings := slices.Concat(must(a.Kernel(ctx)).Findings().All(), must(a.Fitness(ctx)).Findings().All(), must(a.Slopes(ctx, SlopeOptions{})).Findings().All(), must(a.Fit(ctx)).Findings().All())
 			for _, word := range []string{"NaN", "Inf", "undefined", "infinite"} {
 				if all := strings.Join(findings, " "); strings.Contains(all, word) {
 					t.Errorf("%s, %+v: %s", name, opt, all)
@@ -263,11 +263,11 @@ func TestRegrowingPassesTheTruthAndRejectsCommunities(t *testing.T) {
 	slow(t)
 	a, _ := grow(t, &model.Mixed{Links: 3, Gamma: 0.7, Offset: 1}, 1000, true)
 	if f := must(a.Fit(t.Context())); !f.Check.Passed || len(f.Plausible) != 1 {
-		t.Errorf("its own model fails: %q", f.Findings())
+		t.Errorf("its own model fails: %q", f.Findings().All())
 	}
 	a, _ = grow(t, &model.Friends{Strangers: 2, Friends: 2, PStranger: 1, PFriend: 1}, 800, true)
 	if f := must(a.Fit(t.Context())); len(f.Plausible) != 1 || f.Plausible[0] != "friends" {
-		t.Errorf("friends of friends fail on their own network: %q", f.Findings())
+		t.Errorf("friends of friends fail on their own network: %q", f.Findings().All())
 	}
 	// Twenty such networks side by side, each keeping to itself.
 	small, _ := grow(t, &model.Mixed{Links: 3, Gamma: 0.7, Offset: 1}, 50, true)
@@ -278,7 +278,7 @@ func TestRegrowingPassesTheTruthAndRejectsCommunities(t *testing.T) {
 		}
 	}
 	if f := must(read(t, text.String(), graphio.Options{Directed: true}).Fit(t.Context())); f.Check.Passed || len(f.Plausible) > 0 || len(f.Misses) == 0 {
-		t.Errorf("separate communities pass: %q", f.Findings())
+		t.Errorf("separate communities pass: %q", f.Findings().All())
 	}
 }
 

@@ -2,7 +2,6 @@ package history
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/parallel"
 	"github.com/accrete/accrete/internal/spell"
-	"github.com/accrete/accrete/internal/words"
 )
 
 // A Kernel says how a node's chance of a new link grows with its degree k, as
@@ -157,62 +155,4 @@ func (a *Analysis) factors(ctx context.Context, m *spell.Model) (variance *accre
 	}
 	aged.Clock = a.net.History.Clock()
 	return variance, aged, nil
-}
-
-// Findings says in plain sentences whether the rich got richer.
-func (k *Kernel) Findings() []string {
-	const vague, disagreement = 0.5, 0.15
-	if math.IsNaN(k.Gamma) {
-		return []string{"Cannot tell whether the rich get richer: " + k.Notes["gamma"] + "."}
-	}
-	var verdict string
-	switch {
-	case k.GammaHigh < 0 && k.Models[0].GammaLow > 0:
-		verdict = "The rich get richer, but not because they are rich"
-	case k.GammaHigh < 0:
-		verdict = "The poor get richer"
-	case k.GammaLow <= 0 && k.GammaHigh-k.GammaLow > vague:
-		verdict = "Cannot tell whether the rich get richer"
-	case k.GammaLow <= 0 && k.Models[0].GammaLow > 0 && k.Model != k.Models[0].Model:
-		verdict = "The rich get richer, but there is no sign that degree itself is why"
-	case k.GammaLow <= 0:
-		verdict = "There is no sign that the rich get richer"
-	case k.GammaHigh-k.GammaLow > vague:
-		verdict = "The rich get richer, though how strongly is uncertain"
-	case k.GammaHigh < 1 && k.Gamma < 0.95:
-		verdict = "The rich get richer, but less than in proportion"
-	case k.GammaLow > 1 && k.Gamma > 1.05:
-		verdict = "The rich get richer, more than in proportion"
-	default:
-		verdict = "The rich get richer, about in proportion"
-	}
-	allowing := ""
-	if factors := strings.Split(k.Model, "+")[1:]; len(factors) > 0 {
-		allowing = "allowing for " + words.List(factors, "and") + ", "
-	}
-	findings := []string{fmt.Sprintf("%s: %sthe chance of a new link goes with %s k as %s (95%% interval of the exponent %.2f to %.2f).",
-		verdict, allowing, k.Degree, formula(k.Offset, k.Gamma), k.GammaLow, k.GammaHigh)}
-	var others []string
-	for _, m := range k.Models {
-		if math.Abs(m.Gamma-k.Gamma) > disagreement && (m.Gamma < k.GammaLow || m.Gamma > k.GammaHigh) {
-			factors := strings.Split(m.Model, "+")[1:]
-			with := [...]string{"neither fitness nor ageing", strings.Join(factors, "") + " alone", "both fitness and ageing"}[len(factors)]
-			others = append(others, fmt.Sprintf("%.2f with %s", m.Gamma, with))
-		}
-	}
-	if len(others) > 0 {
-		findings = append(findings, fmt.Sprintf("That exponent depends on the model: those that the data do not favour give %s.", words.List(others, "and")))
-	}
-	if k.Ageing != nil {
-		findings = append(findings, k.Ageing.finding())
-	}
-	return findings
-}
-
-func formula(offset, gamma float64) string {
-	sign := "+"
-	if offset < 0 {
-		sign = "-"
-	}
-	return fmt.Sprintf("(k %s %s)^%.2f", sign, words.Number(math.Abs(offset), 2), gamma)
 }

@@ -1,11 +1,8 @@
 package history
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -178,19 +175,4 @@ func SnapshotSlopes(ctx context.Context, snapshots []*graph.Graph, opt SlopeOpti
 		}
 	}
 	return s.fitness(last, func(v int) uint32 { return uint32(v) }, min(enoughSnapshots, max(fewestSnapshots, len(snapshots)-2))), nil
-}
-
-func (f *Fitness) slopeFindings() []string {
-	if len(f.Nodes) == 0 || math.IsNaN(f.Nodes[0].Fitness) {
-		return []string{"Cannot tell fitness from slopes: no node was seen to grow over enough snapshots of a growing network."}
-	}
-	top := slices.MaxFunc(f.Nodes, func(a, b NodeFitness) int { return cmp.Compare(a.Low, b.Low) })
-	if top.Low <= 1 {
-		return []string{"Cannot tell fitness from slopes: no node grew clearly faster than the average."}
-	}
-	return []string{
-		fmt.Sprintf("Node %s is the surest to have grown fast, at %s times the average slope of log degree on log time (95%% interval %s to %s).",
-			f.Label(top), words.Number(top.Fitness, 3), words.Number(top.Low, 3), words.Number(top.High, 3)),
-		"Slopes measure fitness only under linear attachment without ageing, and chance alone gives steep ones to young nodes with few links.",
-	}
 }

@@ -75,7 +75,7 @@ those recovered from it.`,
 			return result{
 				network: e.Network, fields: explainFields(e, cmp.Or(a.output.top, explainJSONTop)), ownPage: true,
 				text:   func(p *table.Page) { explainPage(p, e, cmp.Or(a.output.top, explainPageTop)) },
-				figure: func() (*figure.Figure, error) { return figure.Explanation(e, a.seed), nil },
+				figure: func() (*figure.Figure, error) { return figure.Explanation(e), nil },
 				report: func(origin report.Origin) (*report.Report, error) { return report.Explanation(ctx, e, origin) },
 			}, nil
 		})

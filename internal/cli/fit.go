@@ -70,7 +70,7 @@ func (a *app) fitSnapshot(ctx context.Context, g *graph.Graph, direction graph.D
 	if err != nil {
 		return result{}, err
 	}
-	findings := append(s.Findings(), remarks...)
+	findings := append(s.Findings().All(), remarks...)
 	fields := append(table.Object{{Key: "findings", Value: findings}}, table.Tree(s)...)
 	plot := func() (*figure.Figure, error) { return figure.Snapshot(s, g.DegreeName(graph.In)), nil }
 	return result{fields: fields, figure: plot, text: func(p *table.Page) {

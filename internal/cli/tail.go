@@ -216,8 +216,8 @@ func (c *tailCall) survey(ctx context.Context, files []string) (result, error) {
 }
 
 func (r tailResult) show(p *table.Page) {
-	for _, finding := range r.Findings() {
-		p.Say("%s", finding)
+	if findings := r.Findings().All(); findings != nil {
+		p.Say("%s", strings.Join(findings, " "))
 	}
 	r.showFit(p)
 	r.showShape(p)
