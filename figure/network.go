@@ -113,7 +113,7 @@ func (p *Picture) measure(ctx context.Context, net *graph.Network, seed uint64) 
 		const day = graph.SecondsPerDay
 		p.FormatColor = func(t float64) string { return graph.Calendar.Format(math.Floor(t/day) * day) }
 	}
-	return size.Values, history.Arrivals(), nil
+	return size.Values, history.Arrivals()[:net.Graph.Nodes()], nil
 }
 
 func (p *Picture) caption(g *graph.Graph) {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"sort"
 
 	"github.com/accrete/accrete/graph"
@@ -84,7 +85,7 @@ func Links(ctx context.Context, net *graph.Network, opt Options) (*Result, error
 	fitted := r.reach(origin, horizon, 1, beforeForecast)
 	tested, fitted = r.populated(origin, tested, 2), r.populated(origin, fitted, 1)
 	if !(min(tested, fitted) > 0) || r.present(origin-max(2*tested, fitted)) < fewestNodes {
-		result.Nodes = r.currentOnly()
+		result.Nodes = stillThere(r.currentOnly(), net.History, origin)
 		return result, nil
 	}
 	task := parallel.Begin(ctx, "forecasting", 3)
@@ -118,8 +119,13 @@ func Links(ctx context.Context, net *graph.Network, opt Options) (*Result, error
 	if err := r.forecast(ctx, result, latest, chosen, fitted, opt); err != nil {
 		return nil, err
 	}
+	result.Nodes = stillThere(result.Nodes, net.History, origin)
 	result.findRisers(net.Graph)
 	return result, nil
+}
+
+func stillThere(nodes []Node, h *graph.History, t float64) []Node {
+	return slices.DeleteFunc(nodes, func(n Node) bool { return h.Departure(n.Node) <= t })
 }
 
 // prepare checks the options, and settles the origin and the horizon.

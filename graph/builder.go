@@ -14,7 +14,7 @@ type Batch struct {
 	From, To []uint32
 	Weight   []float64 // nil means 1
 	Time     []float64 // nil or NaN means undated
-	Removed  []bool    // true where the record deletes an earlier one; nil means none
+	Removed  []bool    // true where the record deletes an earlier one, or the node that is both its ends; nil means none
 }
 
 // Reset empties b and keeps its storage.
@@ -184,6 +184,7 @@ func (b *Builder) countNodes() error {
 // Build returns the network of the records, and leaves b without them. Loops
 // are dropped and repeats merged, and both are counted. If any record has a
 // time, or Births is set, the network has a history that keeps every event.
+// The graph is what stands after all removals.
 //
 // It takes O(n+m) time, and its result does not depend on the order of the records.
 func (b *Builder) Build(ctx context.Context) (*Network, error) {
@@ -192,10 +193,11 @@ func (b *Builder) Build(ctx context.Context) (*Network, error) {
 	}
 	net := new(Network)
 	timed := b.Births != nil || slices.ContainsFunc(b.blocks, func(block Batch) bool { return block.Time != nil })
-	if timed {
-		net.History = newHistory(b)
-	}
-	b.ApplyRemovals()
+	b.applyRemovals(func(departures []float64) {
+		if timed {
+			net.History = newHistory(b, departures)
+		}
+	})
 	records := b.records
 	if b.isSmall() {
 		net.Graph, net.LoopsDropped = b.buildSmall()

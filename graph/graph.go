@@ -69,7 +69,7 @@ func (g *Graph) In() *Adjacency { return g.in }
 // Labels returns the names of the nodes.
 func (g *Graph) Labels() *Labels { return g.labels }
 
-// Label returns the name of u.
+// Label returns the name of u, which may be a node of the history that has left.
 func (g *Graph) Label(u uint32) string { return g.labels.At(u) }
 
 // Degrees returns each node's number of edges in the given direction. For

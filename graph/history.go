@@ -20,6 +20,8 @@ type Event struct {
 // out. Events are ordered by time, then by From and To, so nothing depends on
 // the order of rows; the order within one time carries no meaning. If the
 // history is undirected, From is the lower node. It is safe for concurrent use.
+//
+// Its first nodes are those of the graph, and any that have left follow them.
 type History struct {
 	nodes    int
 	directed bool
@@ -27,12 +29,14 @@ type History struct {
 	births   []float64
 	undated  int
 
+	departures []float64 // of the last nodes
+
 	// Sorted on first use, since most commands never look.
 	events, removals, firstLinks func() []Event
 }
 
-func newHistory(b *Builder) *History {
-	h := &History{nodes: b.Nodes, directed: true, clock: b.Clock, births: b.Births}
+func newHistory(b *Builder, departures []float64) *History {
+	h := &History{nodes: b.Nodes, directed: true, clock: b.Clock, births: b.Births, departures: departures}
 	events, removals := memory.Make[Event](b.records)[:0], []Event(nil)
 	for _, block := range b.blocks {
 		for i, from := range block.From {
@@ -40,7 +44,7 @@ func newHistory(b *Builder) *History {
 			case from == to:
 			case block.Time == nil || math.IsNaN(block.Time[i]):
 				h.undated++
-			case block.Removed != nil && block.Removed[i]:
+			case block.Removes(i):
 				removals = append(removals, Event{from, to, block.Time[i]})
 			default:
 				events = append(events, Event{from, to, block.Time[i]})
@@ -110,7 +114,7 @@ func (h *History) undirected() *History {
 	return &u
 }
 
-// Nodes returns the number of nodes, as in the network's graph.
+// Nodes returns the number of nodes, those that have left included.
 func (h *History) Nodes() int { return h.nodes }
 
 // Directed reports whether events have a direction.
@@ -127,6 +131,14 @@ func (h *History) FirstLinks() []Event { return h.firstLinks() }
 
 // Removals returns the dated deletions of links.
 func (h *History) Removals() []Event { return h.removals() }
+
+// Departure returns the time at which u left, or +Inf for a node of the graph.
+func (h *History) Departure(u uint32) float64 {
+	if i := int(u) - (h.nodes - len(h.departures)); i >= 0 {
+		return h.departures[i]
+	}
+	return forever
+}
 
 // Undated returns the number of records that are in the graph but not in the
 // history, for lack of a time.

@@ -15,6 +15,8 @@ type Labels struct {
 	text    string   // the names of the other nodes, end to end
 	ends    []int    // where each of those names ends in text
 
+	departed *Labels // of the nodes that only a [History] has, which follow the others
+
 	indexOnce sync.Once
 	index     map[string]uint32
 }
@@ -41,6 +43,8 @@ func (l *Labels) At(u uint32) string {
 		return strconv.FormatUint(uint64(u), 10)
 	case int(u) < len(l.numbers):
 		return strconv.FormatUint(uint64(l.numbers[u]), 10)
+	case int(u) >= l.size() && l.departed != nil:
+		return l.departed.At(u - uint32(l.size()))
 	}
 	i, start := int(u)-len(l.numbers), 0
 	if i > 0 {

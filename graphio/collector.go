@@ -17,7 +17,7 @@ type collector struct {
 	opt Options
 
 	weight, label      field
-	edgeTime, nodeTime timeField
+	edgeTime, nodeTime *timeField
 
 	ids        idBatch
 	batch      graph.Batch
@@ -42,8 +42,8 @@ func newCollector(name string, opt Options) *collector {
 		draft: newDraft(name), opt: opt,
 		weight:   newField(roles, "weight", weightNames),
 		label:    field{wanted: labelNames},
-		edgeTime: timeField{field: newField(roles, "time", edgeTimeNames), format: opt.TimeFormat},
-		nodeTime: timeField{field: newField(roles, "time", nodeTimeNames), format: opt.TimeFormat},
+		edgeTime: &timeField{field: newField(roles, "time", edgeTimeNames), format: opt.TimeFormat},
+		nodeTime: &timeField{field: newField(roles, "time", nodeTimeNames), format: opt.TimeFormat},
 	}
 }
 
@@ -84,8 +84,20 @@ func (c *collector) addNode(token uint32, label string, birth float64) {
 	c.flushIfFull()
 }
 
-// addLink gives a link with no weight the weight 1, as Pajek, Gephi and NetworkX do.
+// addNodeDuring adds a node that lasts from its first start to its last end.
+func (c *collector) addNodeDuring(token uint32, label string, spells []interval) {
+	spells = joinOverlaps(spells)
+	c.listed.ends.set(len(c.listed.tokens), spells[len(spells)-1].end, false)
+	c.addNode(token, label, spells[0].start)
+}
+
 func (c *collector) addLink(l link) error {
+	return c.addLinkDuring(l, []interval{{l.time, math.NaN()}})
+}
+
+// addLinkDuring adds a record for each spell. It gives a link with no weight
+// the weight 1, as Pajek, Gephi and NetworkX do.
+func (c *collector) addLinkDuring(l link, spells []interval) error {
 	if math.IsNaN(l.weight) {
 		l.weight = 1
 		c.unweighted++
@@ -95,12 +107,15 @@ func (c *collector) addLink(l link) error {
 		return err
 	}
 	b := &c.batch
-	b.From = append(b.From, l.from)
-	b.To = append(b.To, l.to)
-	b.Weight = append(b.Weight, l.weight)
-	b.Time = append(b.Time, l.time)
-	c.timed = c.timed || !math.IsNaN(l.time)
-	c.undirected = append(c.undirected, l.undirected)
+	for k, s := range joinOverlaps(spells) {
+		c.ends.set(c.Records()+len(b.From), s.end, k > 0)
+		b.From = append(b.From, l.from)
+		b.To = append(b.To, l.to)
+		b.Weight = append(b.Weight, l.weight)
+		b.Time = append(b.Time, s.start)
+		c.timed = c.timed || !math.IsNaN(s.start)
+		c.undirected = append(c.undirected, l.undirected)
+	}
 	c.flushIfFull()
 	return nil
 }

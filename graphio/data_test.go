@@ -31,10 +31,10 @@ func TestPublicNetworks(t *testing.T) {
 		{"static/NDwww.net.gz", 'D', 325729, 1497135},
 		{"static/Prison.net", 'D', 67, 182},
 		{"static/PRISON.DAT", 'D', 67, 182},
-		{"static/BKHAM.DAT", 'U', 44, 2 * 153},
+		{"static/BKHAM.DAT", 'U', 44, 153},
 		{"static/wiki-Vote.txt", 'D', 7115, 103689},
-		{"static/CA-GrQc.txt", 'U', 5242, 28980},
-		{"static/CA-HepTh.txt", 'U', 9877, 51971},
+		{"static/CA-GrQc.txt", 'U', 5242, 14496},
+		{"static/CA-HepTh.txt", 'U', 9877, 25998},
 		{"static/facebook_combined.txt", 'U', 4039, 88234},
 		{"static/p2p-Gnutella08.txt", '?', 6301, 20777},
 		{"static/p2p-Gnutella30.txt", '?', 36682, 88328},
@@ -54,7 +54,7 @@ func TestPublicNetworks(t *testing.T) {
 		{"formats/graphml/osmnx-networkx.graphml", 'D', 1, 0},
 		{"formats/gexf/les-miserables.gexf", 'U', 77, 254},
 		{"formats/gexf/yeast.gexf", 'U', 2361, 7182},
-		{"formats/gexf/dynamic-dates.gexf", 'D', 4, 5},
+		{"formats/gexf/dynamic-dates.gexf", 'D', 3, 3}, // one of 4 nodes ends, with 2 of 5 links
 		{"formats/gexf/dynamic-gephi08.gexf", 'D', 50, 64},
 		{"formats/gexf/dynamic-weight.gexf", 'D', 2, 1},
 		{"formats/pajek/TinaSet.net", 'D', 11, 23 + 2*9},
@@ -73,7 +73,7 @@ func TestPublicNetworks(t *testing.T) {
 		{"formats/konect/foodweb-baydry.konect", 'D', 128, 2137},
 		{"formats/gephi-csv/asoiaf-book1-edges.csv", 'U', 187, 684},
 		{"formats/gephi-csv/quaker-edges.csv", '?', 96, 162},
-		{"formats/gephi-csv/timeset-intervals-edges.csv", 'D', 3, 3},
+		{"formats/gephi-csv/timeset-intervals-edges.csv", 'D', 3, 1}, // 2 of 3 links end
 		{"formats/netzschleuder/moviegalaxies-316/edges.csv", 'U', 94, 271},
 	} {
 		if testing.Short() && c.rows > 50_000 {

@@ -21,9 +21,12 @@ type direction struct {
 const fileSaysSo = "the file says so"
 
 var (
-	bothWays = direction{false, "every link is listed both ways", true}
+	bothWays = direction{false, "every link is listed both ways, and counts once", true}
 	noSign   = direction{false, "nothing in the file shows a direction; --directed overrides", true}
 )
+
+// guessed words the grounds for a direction that many undirected files show too.
+func guessed(sign string) string { return "a guess, as " + sign + "; --undirected overrides" }
 
 // declareKinds sets the direction of a file in which each record states its
 // own. Among directed links, an undirected one is a link each way.
@@ -38,20 +41,27 @@ func (d *draft) declareKinds(opt Options) {
 		return
 	}
 	var twins graph.Batch
+	first := 0 // the batch's first record
 	for _, batch := range d.Batches() {
 		for i, from := range batch.From {
-			if undirected[i] && from != batch.To[i] {
+			if undirected[first+i] && from != batch.To[i] {
+				end, again := d.ends.at(first + i)
+				d.ends.set(d.Records()+len(twins.From), end, again)
 				twins.From, twins.To = append(twins.From, batch.To[i]), append(twins.To, from)
 				twins.Weight, twins.Time = append(twins.Weight, valueAt(batch.Weight, i, 1)), append(twins.Time, valueAt(batch.Time, i, math.NaN()))
+				twins.Removed = append(twins.Removed, batch.Removes(i))
 			}
 		}
-		undirected = undirected[len(batch.From):]
+		first += len(batch.From)
 	}
 	if !d.timed {
 		twins.Time = nil
 	}
 	if d.weights == nil || !opt.storesWeights() {
 		twins.Weight = nil
+	}
+	if !slices.Contains(twins.Removed, true) {
+		twins.Removed = nil
 	}
 	d.Add(twins)
 	d.remark("Read %s as a link each way, since others are directed.", words.Count(len(twins.From), "undirected link"))
@@ -101,7 +111,7 @@ func (d *draft) confirm(ctx context.Context, choice direction, g *graph.Graph) d
 	case choice.directed:
 		return direction{true, choice.reason, true}
 	case hasMutualPair(ctx, g):
-		return direction{true, "some pairs link both ways and others do not", true}
+		return direction{true, guessed("some pairs link both ways and others do not"), true}
 	}
 	return noSign
 }

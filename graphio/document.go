@@ -56,9 +56,14 @@ func DocumentOf(net *graph.Network) *Document {
 	}
 	if h := net.History; h != nil {
 		doc.Clock = h.Clock()
-		doc.Births = h.Births()
+		if h.Births() != nil {
+			doc.Births = h.Births()[:doc.Nodes]
+		}
 		links.Time = slices.Repeat([]float64{math.NaN()}, len(links.From))
 		for _, e := range h.FirstLinks() {
+			if int(e.From) >= doc.Nodes { // it has left
+				continue
+			}
 			if k, standing := slices.BinarySearch(links.To[starts[e.From]:starts[e.From+1]], e.To); standing {
 				links.Time[starts[e.From]+k] = e.Time
 			}
@@ -67,44 +72,46 @@ func DocumentOf(net *graph.Network) *Document {
 	return doc
 }
 
+// DocumentOptions configures [ReadDocument].
+type DocumentOptions struct {
+	Options
+	Multi bool // keep loops, and repeats that have neither time nor weight
+}
+
 // ReadDocument reads a file as [ReadFile] does, and returns beside the network
 // all that another file needs to give the same one: weights even if unused,
-// every event of a history, isolated nodes, ids and labels. Loops, and repeats
-// that have neither time nor weight, are kept only if multi is set.
-func ReadDocument(ctx context.Context, path string, opt Options, multi bool) (*Document, *graph.Network, error) {
+// every event of a history, isolated nodes, ids and labels.
+func ReadDocument(ctx context.Context, path string, opt DocumentOptions) (*Document, *graph.Network, error) {
 	stream, err := source.Open(ctx, path)
 	if err != nil {
 		return nil, nil, err
 	}
 	opt.keepWeights = true
-	d, err := readDraft(ctx, stream, opt)
+	d, err := readDraft(ctx, stream, opt.Options)
 	if err != nil {
 		return nil, nil, err
 	}
-	var rows graph.Batch
+	doc := &Document{Nodes: d.Nodes, Names: d.Labels, Clock: d.Clock, Births: d.Births, unread: d.unread}
+	if d.labels != nil {
+		for _, u := range d.survivors() {
+			doc.ids, doc.labels = append(doc.ids, d.ids.At(u)), append(doc.labels, d.labels[u])
+		}
+	}
 	weighted := d.weights != nil && opt.Weights != graph.Count
-	keepRows := multi || d.timed || d.Births != nil || weighted && !opt.usesWeights()
+	keepRows := opt.Multi || d.timed || d.Births != nil || hasRemovals(d.Batches()) || weighted && !opt.usesWeights() && !d.weightsAreOnes()
 	if keepRows {
-		rows = flatten(d.Batches(), func(b *graph.Batch, i int) bool { return multi || b.From[i] != b.To[i] })
+		doc.Links = flatten(d.Batches(), func(b *graph.Batch, i int) bool { return opt.Multi || b.From[i] != b.To[i] || b.Removes(i) })
+		if !weighted {
+			doc.Links.Weight = nil
+		}
 	}
 	net, err := d.build(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	var doc *Document
-	if g := net.Graph; !keepRows || !multi && net.History == nil && net.FileWeights == nil {
-		doc = DocumentOf(net)
-	} else {
-		doc = &Document{Nodes: g.Nodes(), Directed: g.Directed(), Names: g.Labels(), Links: rows, Clock: d.Clock, Births: d.Births}
-		if !weighted {
-			doc.Links.Weight = nil
-		}
-	}
-	doc.unread = d.unread
-	if d.labels != nil {
-		for _, u := range d.survivors() {
-			doc.ids, doc.labels = append(doc.ids, d.ids.At(u)), append(doc.labels, d.labels[u])
-		}
+	doc.Directed = net.Graph.Directed()
+	if !keepRows {
+		doc.Links = DocumentOf(net).Links
 	}
 	return doc, net, nil
 }
@@ -140,14 +147,44 @@ func flatten(batches []graph.Batch, keep func(*graph.Batch, int) bool) graph.Bat
 	return all
 }
 
-// standing returns doc without its removals and the links that they cancel.
-func (doc *Document) standing() *Document {
-	b := graph.Builder{Directed: doc.Directed}
+// builder returns a copy of the records of doc.
+func (doc *Document) builder() *graph.Builder {
+	b := &graph.Builder{Nodes: doc.Nodes, Directed: doc.Directed, Labels: doc.Names, Births: doc.Births}
 	b.Add(doc.Links)
-	b.ApplyRemovals()
-	rest := *doc
+	return b
+}
+
+// Find returns the node with the given name.
+func (doc *Document) Find(name string) (u uint32, ok bool) {
+	return (&graph.Builder{Nodes: doc.Nodes, Labels: doc.Names}).Find(name)
+}
+
+// standing returns doc without its removals and the links and nodes that they cancel.
+func (doc *Document) standing() *Document {
+	b, rest := doc.builder(), *doc
+	kept := b.ApplyRemovals()
 	rest.Links = flatten(b.Batches(), func(*graph.Batch, int) bool { return true })
+	if b.Nodes == doc.Nodes {
+		return &rest
+	}
+	rest.Nodes, rest.Names, rest.Births = b.Nodes, b.Labels, b.Births
+	rest.ids, rest.labels, rest.Attributes = pick(doc.ids, kept), pick(doc.labels, kept), slices.Clone(doc.Attributes)
+	for k, a := range doc.Attributes {
+		if a.Text != nil {
+			rest.Attributes[k].Text = func(u int) string { return a.Text(int(kept[u])) }
+		} else {
+			rest.Attributes[k].Number = func(u int) float64 { return a.Number(int(kept[u])) }
+		}
+	}
 	return &rest
+}
+
+// pick returns the texts of some nodes, or nil if there are no texts.
+func pick(texts []string, nodes []uint32) (picked []string) {
+	for i := 0; texts != nil && i < len(nodes); i++ {
+		picked = append(picked, texts[nodes[i]])
+	}
+	return picked
 }
 
 // linked returns, for each node, whether a link leaves it and whether one arrives.

@@ -31,10 +31,13 @@ type draft struct {
 	plain      bool      // a bare list, which spells an undirected network by giving each link both ways
 	balance    uint64    // of the records, by [mirrorBalance]
 	timed      bool      // records have times of their own
+	ends       endings   // of the records
+	deaths     []float64 // of the nodes, NaN for never; nil if none has one
 	weights    *graph.WeightRange
 	remarks    []string
 	unread     []string // columns and attributes with no role
 
+	endsAreExact bool                           // they apply even if no link is left
 	choseNetwork bool                           // the parser heeded Options.Network
 	hasNodeTable bool                           // the format keeps its nodes in a table beside the edges
 	besides      func() (*source.Stream, error) // opens that table, or returns nil
@@ -43,7 +46,6 @@ type draft struct {
 	all        int           // their number
 	labels     []string      // the same; nil if the file has none
 	mirrored   bool          // every record has a reversed twin of equal weight and time
-	mirrors    int           // the twins dropped
 	choice     direction
 }
 
@@ -57,7 +59,7 @@ func (d *draft) remark(format string, args ...any) {
 // nodes into real ones. Either column may be nil.
 func (d *draft) settleTimes(ofRecords, ofNodes *timecol.Column) (err error) {
 	if ofRecords != nil {
-		var columns [][]float64
+		columns := [][]float64{d.ends.times}
 		for _, batch := range d.Batches() {
 			columns = append(columns, batch.Time)
 		}
@@ -68,12 +70,12 @@ func (d *draft) settleTimes(ofRecords, ofNodes *timecol.Column) (err error) {
 	if ofNodes == nil {
 		return nil
 	}
-	switch clock, err := ofNodes.Settle(d.listed.births); {
+	switch clock, err := ofNodes.Settle(d.listed.births, d.listed.ends.times); {
 	case err != nil:
 		return fmt.Errorf("%s: %w", d.name, err)
 	case d.timed && clock != d.Clock:
 		d.remark("The nodes' times are not used, since they count in %v and the links' in %v.", clock, d.Clock)
-		d.listed.births = nil
+		d.listed.births, d.listed.ends = nil, endings{}
 	default:
 		d.Clock = clock
 	}
@@ -130,7 +132,7 @@ func (d *draft) apply(ctx context.Context, opt Options) error {
 		return fault.Optionf("%s has no times for --time-format; name their column, as in --columns source,target,time, or pass --node-times FILE", d.name)
 	}
 	d.choice = d.chooseDirection(opt)
-	if !d.choice.final && (d.Births != nil || opt.Until != "" || hasRemovals(d.Batches())) {
+	if !d.choice.final && (d.Births != nil || opt.Until != "" || d.ends.times != nil || hasRemovals(d.Batches())) {
 		pairs, err := d.pairs(ctx)
 		if err != nil {
 			return err
@@ -142,12 +144,12 @@ func (d *draft) apply(ctx context.Context, opt Options) error {
 	if err := d.dateEdges(d.choice.directed && opt.NodeTimes != ""); err != nil {
 		return err
 	}
+	d.applyEnds(opt)
 	if err := d.cutAt(opt.Until); err != nil {
 		return err
 	}
-	if records := d.Records(); !d.Directed && d.mirrored {
+	if !d.Directed && d.mirrored {
 		d.Keep(func(b *graph.Batch, i int) bool { return b.From[i] <= b.To[i] })
-		d.mirrors = records - d.Records()
 	}
 	return nil
 }
@@ -170,19 +172,32 @@ func (d *draft) build(ctx context.Context) (*graph.Network, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", d.name, err)
 	}
+	if net.Graph.Nodes() == 0 {
+		return nil, fmt.Errorf("%s: every node has left by the end; give an earlier time with --until", d.name)
+	}
 	if net.History != nil && net.History.Undated() > 0 {
 		d.remark("The history leaves out %s with no time.", words.Count(net.History.Undated(), "link"))
 	}
-	if d.weights != nil && (d.weights.Min != 1 || d.weights.Max != 1) { // ones are a filler, as in KONECT's timed files
+	if h := net.History; h != nil && h.Nodes() > net.Graph.Nodes() {
+		d.remark("The history also has %s that left and %s that ended; --until gives an earlier state.", words.Count(h.Nodes()-net.Graph.Nodes(), "node"), words.Count(len(h.Removals()), "link"))
+	} else if h != nil && len(h.Removals()) > 0 {
+		d.remark("The history also has %s that ended; --until gives an earlier state.", words.Count(len(h.Removals()), "link"))
+	}
+	if d.weights != nil && !d.weightsAreOnes() {
 		net.FileWeights = d.weights
 	}
 	if d.left > 0 {
 		net.Left, _ = slices.BinarySearch(d.survivors(), uint32(d.left))
 	}
-	net.RepeatsMerged += d.mirrors
+	if d.choice == bothWays && !d.mirrored { // the twins were merged with the true repeats
+		net.RepeatsMerged -= net.Graph.Edges()
+	}
 	net.DirectionReason, net.Remarks = d.choice.reason, d.remarks
 	return net, nil
 }
+
+// weightsAreOnes reports whether the weights are a mere filler, as in KONECT's timed files.
+func (d *draft) weightsAreOnes() bool { return d.weights.Min == 1 && d.weights.Max == 1 }
 
 // cutAt keeps the network as it stood at the end of until.
 func (d *draft) cutAt(until string) error {

@@ -37,7 +37,8 @@ type edgeList struct {
 	table         *tabular.Table
 	matrix        *matrixTable // if the table is one, and no list after all
 	netzschleuder bool
-	needed        int // cells that a row must have
+	intervals     bool // the times are Gephi's sets of them
+	needed        int  // cells that a row must have
 	numbers       tabular.Numbers
 	times, births *timecol.Column // as first examined; pieces copy them
 	ids           *idTable
@@ -64,6 +65,9 @@ func readEdgeList(ctx context.Context, stream *source.Stream, opt Options) (*dra
 		d.balance += p.balance
 		d.undirected = append(d.undirected, p.undirected...)
 		d.listed.join(p.nodes)
+		for i, end := range p.ends.times {
+			d.ends.set(d.Records()+i, end, p.ends.again[i])
+		}
 		batch := p.Batch
 		if !opt.storesWeights() {
 			batch.Weight = nil
@@ -120,6 +124,7 @@ func openEdgeList(stream *source.Stream, opt Options) (l *edgeList, err error) {
 	if l.weight >= 0 {
 		l.numbers = l.table.Numbers(l.weight)
 	}
+	l.intervals = l.time >= 0 && holdsIntervals(l.table.Column(l.time))
 	format := cmp.Or(opt.TimeFormat, l.timeFormat)
 	if l.times, err = newTimeColumn(l.table, l.time, format); err != nil {
 		return nil, err
@@ -173,6 +178,9 @@ func (l *edgeList) describe(d *draft) {
 	d.choseNetwork = table.Sheets != nil
 	if l.directed && !l.netzschleuder { // whose header is the same for every network
 		d.hinted = direction{directed: true, reason: fmt.Sprintf("its header names %s and %s", words.Safe(table.Header[l.source]), words.Safe(table.Header[l.target]))}
+		if name := tabular.Name(table.Header[l.source]); strings.Contains(name, "source") || strings.Contains(name, "from") || strings.Contains(name, "src") {
+			d.hinted.reason = guessed(d.hinted.reason) // Gephi, pandas and igraph name the ends of any link so
+		}
 	}
 	for column := range table.Width {
 		switch {

@@ -115,6 +115,9 @@ var weightRules = []reading{
 	{name: "signs ignored", text: "a b -3\n", opt: Options{Signed: "ignore", Weights: graph.Strength}, want: "a-b:3"},
 	{name: "KONECT's loss is no deletion", text: "% asym multisigned\n1 2 -1 1000000000\n", want: "1>2 | calendar 1>2@2001-09-09 01:46:40"},
 	{name: "KONECT's deletions", text: "% sym dynamic\n1 2 +1 1\n2 3 +1 2\n2 1 -1 3\n", want: "2-3 1 | steps 1-2!3 1-2@1 2-3@2"},
+	{name: "KONECT deletes loops, not nodes", text: "% sym dynamic\n1 2 +1 1\n3 3 +1 2\n3 3 -1 3\n", want: "1-2 3 | steps 1-2@1"},
+	{name: "a node leaves", text: "from,to,step,link_removed\na,b,1,0\nb,c,2,0\na,b,3,1\na,a,3,1\n", want: "b>c | steps a!3 a>b!3 a>b@1 b>c@2"},
+	{name: "a node comes back", text: "from,to,step,link_removed\na,a,1,1\na,b,2,0\n", want: "a>b | steps a>b@2"},
 	{name: "before a deletion", text: "% sym dynamic\n1 2 +1 1\n2 1 -1 3\n", opt: Options{Until: "2"}, want: "1-2 | steps 1-2@1"},
 	{name: "KONECT's two modes", text: "% bip unweighted\n1 1\n2 1\n", want: "left:1-right:1 left:2-right:1", says: "2 nodes left and 1 right"},
 	{name: "fewer rows than declared", text: "% sym unweighted\n% 3 3 3\n1 2\n", want: "1-2", says: "may be cut short"},
@@ -137,7 +140,8 @@ var timeRules = []reading{
 	{name: "either way", text: "from,to,date\na,b,03/04/2020\n", fails: "--time-format dmy"},
 	{name: "told which way", text: "from,to,date\na,b,03/04/2020\n", opt: Options{TimeFormat: "mdy"}, want: "a>b | calendar a>b@2020-03-04"},
 	{name: "two layouts", text: "from,to,date\na,b,2020-03-04\nb,c,5 March 2020\n", fails: "in:3: cannot read the time"},
-	{name: "Gephi's intervals", text: "Source,Target,timeset\na,b,\"<[2016-02-03, 2016-02-04]; [2016-02-05, Infinity]>\"\n", want: "a>b | calendar a>b@2016-02-03"},
+	{name: "Gephi's intervals", text: "Source,Target,timeset\na,b,\"<[2016-02-03, 2016-02-04]; [2016-02-05, Infinity]>\"\n", want: "a>b | calendar a>b!2016-02-04 a>b@2016-02-03 a>b@2016-02-05"},
+	{name: "Gephi's instants", text: "Source,Target,timeset\na,b,\"<[2001.0, 2002.0]>\"\nb,c,<[2003.0]>\n", want: "a>b b>c | years a>b@2001 b>c@2003"},
 	{name: "times of the ends", text: "citing,cited,citing_year,cited_year\nb,a,2001,1999\n", want: "b>a | years b>a@2001 a@1999 b@2001"},
 	{name: "until a year", text: "a b 1997-12-31\nb c 1998-01-01\n", opt: Options{Until: "1997"}, want: "a-b | calendar a-b@1997-12-31"},
 	{name: "until keeps the direction", text: "from,to,t\na,b,1\nb,a,1\nb,c,2\n", opt: Options{Until: "1"}, want: "a>b b>a | steps a>b@1 b>a@1"},
@@ -198,6 +202,15 @@ func TestSignsMustBeSettledForRanking(t *testing.T) {
 		}
 		if got := net.NeedEndorsements() != nil; got != open {
 			t.Errorf("--signed %q: refused is %v, want %v", signed, got, open)
+		}
+	}
+}
+
+func TestTwinsAreNoRepeats(t *testing.T) {
+	for text, repeats := range map[string]int{"a b\nb a\nb c\nc b\n": 0, "a b\nb a\na b\nb c\nc b\n": 1} {
+		net, err := reading{text: text}.read(t.Context(), t)
+		if err != nil || net.RepeatsMerged != repeats {
+			t.Errorf("%q: got %+v, %v, want %d repeats", text, net, err, repeats)
 		}
 	}
 }

@@ -26,6 +26,7 @@ type piece struct {
 	graph.Batch
 	undirected    []bool
 	nodes         nodeList
+	ends          endings
 	weights       weightTally
 	times, births timecol.Column
 	ids           idBatch
@@ -34,7 +35,7 @@ type piece struct {
 
 func (l *edgeList) begin(p *piece) {
 	p.Reset()
-	p.undirected, p.nodes = p.undirected[:0], nodeList{}
+	p.undirected, p.nodes, p.ends = p.undirected[:0], nodeList{}, endings{}
 	p.weights, p.times, p.births = weightTally{}, *l.times, *l.births
 }
 
@@ -129,11 +130,37 @@ func (l *edgeList) addCells(p *piece, cells [][]byte) (err error) {
 			return fmt.Errorf("the weight %w", err)
 		}
 	}
+	if l.intervals {
+		return l.addSpells(p, cells, from, to, weight)
+	}
 	if l.time >= 0 {
 		if time, err = p.times.Parse(firstInSet(cells[l.time])); err != nil {
 			return err
 		}
 	}
+	if l.deletions && !l.ours && weight < 0 && bytes.Equal(from, to) { // KONECT deletes a loop so, and never a node
+		return nil
+	}
+	return l.addRecord(p, cells, from, to, weight, time)
+}
+
+// addSpells adds a record for each interval in a row's time.
+func (l *edgeList) addSpells(p *piece, cells [][]byte, from, to []byte, weight float64) error {
+	spells, err := appendIntervals(nil, cells[l.time], p.times.Parse)
+	if err != nil {
+		return err
+	}
+	for k, s := range joinOverlaps(spells) {
+		record := len(p.From)
+		if err := l.addRecord(p, cells, from, to, weight, s.start); err != nil || len(p.From) == record {
+			return err
+		}
+		p.ends.set(record, s.end, k > 0)
+	}
+	return nil
+}
+
+func (l *edgeList) addRecord(p *piece, cells [][]byte, from, to []byte, weight, time float64) error {
 	if keep, err := l.addValues(p, weight, time); !keep {
 		return err
 	}

@@ -52,7 +52,7 @@ func (h EdgeHeader) String() string {
 	case h.Weighted:
 		columns += " weight"
 	case h.Removals:
-		lines = append(lines, "removals: a weight of -1 removes a link")
+		lines = append(lines, "removals: a weight of -1 removes a link, or the node that is both its ends")
 		columns += " weight"
 	}
 	if h.Timed || h.Births != nil {

@@ -19,6 +19,8 @@ var pajekFiles = []reading{
 	{name: "short matrix", text: "*Vertices 2\n*Matrix\n0 1\n1\n", fails: "cut short"},
 	{name: "long matrix", text: "*Vertices 1\n*Matrix\n0 1\n", fails: "in:3: the matrix has more"},
 	{name: "intervals", text: "*Vertices 2\n1 \"a\" [1-*]\n2 \"b\" [3,5-7]\n*Arcs\n1 2 1 [4-6]\n", want: "a>b | steps a>b@4 a@1 b@3"},
+	{name: "intervals that end", text: "*Vertices 3\n*Arcs\n1 2 1 [1,4-*]\n2 3 1 [2-3]\n", want: "1>2 3 | steps 1>2!1 1>2@1 1>2@4 2>3!3 2>3@2"},
+	{name: "an interval includes its end", text: "*Vertices 3\n*Arcs\n1 2 1 [1-2]\n2 3 1 [3]\n", opt: Options{Until: "3"}, want: "2>3 1 | steps 1>2!2 1>2@1 2>3@3"},
 	{name: "a label called year", text: "*Vertices 2\n*Arcs\n1 2 1 l year c Red\n", want: "1>2"},
 	{name: "relations by line", text: "*Vertices 2\n*Arcs\n1: 1 2\n2: 2 1\n", want: "1>2 2>1", says: "several relations"},
 	{name: "references", text: "*Vertices 1\n1 \"&#268;R &#34;x&#34; A&B\"\n", want: `ČR "x" A&B`},
@@ -53,6 +55,13 @@ var gmlFiles = []reading{
 func graphml(body string) string { return `<?xml version="1.0"?><graphml>` + body + `</graphml>` }
 func gexf(body string) string    { return `<gexf>` + body + `</gexf>` }
 
+func dynamic(items string) string { return gexf(`<graph mode="dynamic">` + items + `</graph>`) }
+
+const (
+	leaver   = `<node id="a" start="1" end="5"/><node id="b" start="2"/><node id="c" start="3"/><edge source="a" target="b"/><edge source="b" target="c"/>`
+	meetings = `<edge source="a" target="b" weight="3"><spells><spell start="1" end="2"/><spell start="6" end="7"/></spells></edge><edge source="b" target="c" start="4" end="5"/>`
+)
+
 var xmlFiles = []reading{
 	{name: "default weight", text: graphml(`<key id="w" for="edge" attr.name="weight"><default>5</default></key><graph edgedefault="directed">
 		<edge source="a" target="b"><data key="w"> 2 </data></edge><edge target='a' source='b'/></graph>`), opt: strengths, want: "a>b:2 b>a:5"},
@@ -69,7 +78,15 @@ var xmlFiles = []reading{
 	{name: "GEXF weights", text: gexf(`<graph><edges><edge source="a" target="b" weight="2"/><edge source="b" target="c"/></edges></graph>`), opt: strengths, want: "a-b:2 b-c:1", says: "weight 1 to 1 link"},
 	{name: "GEXF mutual", text: gexf(`<graph defaultedgetype="directed"><edge source="a" target="b" type="mutual"/><edge source="b" target="c"/></graph>`), want: "a>b b>a b>c"},
 	{name: "GEXF spells", text: gexf(`<graph mode="dynamic" timeformat="date"><edge source="a" target="b"><spells><spell start="2009-03-05"/><spell start="2009-03-01" end="2009-03-02"/></spells></edge></graph>`),
-		want: "a-b | calendar a-b@2009-03-01", says: "end are not used"},
+		want: "a-b | calendar a-b!2009-03-02 a-b@2009-03-01 a-b@2009-03-05"},
+	{name: "GEXF end", text: dynamic(`<edge source="a" target="b" start="1"/><edge source="b" target="c" start="2" endopen="3"/>`), want: "a-b c | steps a-b@1 b-c!3 b-c@2", says: "1 link that ended"},
+	{name: "GEXF spells that overlap weigh once", text: dynamic(`<edge source="a" target="b" weight="2" intervals="&lt;[2, 5]; [1, 4]; [7, Infinity]&gt;"/>`), opt: Options{Until: "3", Weights: graph.Strength}, want: "a-b:2 | steps a-b@1"},
+	{name: "GEXF links end with their node", text: dynamic(leaver), want: "b-c | steps a!5 a-b!5 a-b@2 b-c@3 a@1 b@2 c@3", says: "1 node that left"},
+	{name: "GEXF before a node ends", text: dynamic(leaver), opt: Options{Until: "4"}, want: "a-b b-c | steps a-b@2 b-c@3 a@1 b@2 c@3"},
+	{name: "GEXF with no times", text: dynamic(leaver), opt: Options{Columns: "time=_"}, want: "a-b b-c"},
+	{name: "GEXF where every link ends", text: dynamic(meetings), opt: strengths, want: "a-b:3 b-c:1 | steps a-b@1 b-c@4", says: "all that ever existed"},
+	{name: "GEXF meetings at one time", text: dynamic(meetings), opt: Options{Until: "4"}, want: "b-c a | steps a-b!2 a-b@1 b-c@4"},
+	{name: "GEXF mutual link ends both ways", text: dynamic(`<edge source="b" target="c" type="directed" start="1"/><edge source="a" target="b" start="1" end="2"/>`), want: "b>c a | steps a>b!2 a>b@1 b>a!2 b>a@1 b>c@1"},
 	{name: "GEXF 1.3 sets", text: gexf(`<graph mode="dynamic"><edge source="a" target="b" timestamps="&lt;[2004.0, 2005.0]&gt;"/></graph>`), want: "a-b | years a-b@2004"},
 	{name: "GEXF edge exists with its ends", text: gexf(`<graph mode="dynamic" defaultedgetype="directed"><node id="a" start="1"/><node id="b" start="2"/><edge source="a" target="b"/></graph>`), want: "a>b | steps a>b@2 a@1 b@2"},
 	{name: "GEXF date attribute", text: gexf(`<graph><attributes class="edge"><attribute id="0" title="date"/></attributes><edge source="a" target="b"><attvalues><attvalue for="0" value="2001-02-03"/></attvalues></edge></graph>`), want: "a-b | calendar a-b@2001-02-03"},

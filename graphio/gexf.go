@@ -15,15 +15,14 @@ func init() {
 	register(format{name: "gexf", endings: []string{".gexf"}, recognise: recognise, read: readGEXF, write: writeGEXF})
 }
 
-// A gexfFile is a GEXF file being read. A node or an edge is dated by its
-// earliest start, and an attribute that varies in time has its last value.
+// A gexfFile is a GEXF file being read. An edge is made and removed for each of
+// its spells, a node lasts from its first start to its last end, and an
+// attribute that varies in time has its last value.
 type gexfFile struct {
 	xmlFile
 	undirected bool   // by default
 	class      string // of the attributes being declared
 	graphs     int
-	spells     int  // of the current item, so far
-	ends       bool // some spell has an end
 	varying    bool // some weight changes in time
 	keywords   []byte
 }
@@ -38,9 +37,7 @@ func readGEXF(_ context.Context, stream *source.Stream, opt Options) (*draft, er
 	if g.graphs != 1 {
 		return nil, fmt.Errorf("%s: holds %d <graph> elements, want 1", g.name, g.graphs)
 	}
-	if g.ends {
-		g.remark("Nodes and links count from their first start; the times at which they end are not used.")
-	}
+	g.endsAreExact = g.ours
 	if g.varying && opt.storesWeights() {
 		g.remark("A weight that changes in time has its last value.")
 	}
@@ -54,7 +51,7 @@ func (g *gexfFile) start(e *markup.Element) (err error) {
 	case "node":
 		err = g.startNode(e)
 		g.current().label = append(g.current().label, e.Attr("label")...)
-		return cmp.Or(err, g.startSpells(e))
+		return cmp.Or(err, g.noteSpell(e))
 	case "attvalue":
 		g.setValue(e)
 	case "spell", "slice":
@@ -83,9 +80,10 @@ func (g *gexfFile) startGraph(e *markup.Element) {
 	}
 	if string(e.Attr("mode")) == "dynamic" { // the spells are the times, whatever the attributes are called
 		g.edgeTime.offer("start")
-		g.nodeTime.offer("start")
 		g.edgeTime.fix()
-		g.nodeTime.fix()
+		if g.edgeTime.name == "start" { // and one column, since a link may end with its node
+			g.nodeTime = g.edgeTime
+		}
 	}
 }
 
@@ -100,64 +98,42 @@ func (g *gexfFile) startEdge(e *markup.Element) error {
 	if weight := e.Attr("weight"); weight != nil && g.weight.name == "weight" {
 		g.current().weight = append(g.current().weight[:0], weight...)
 	}
-	return g.startSpells(e)
-}
-
-func (g *gexfFile) startSpells(e *markup.Element) error {
-	g.spells = 0
 	return g.noteSpell(e)
 }
 
-// noteSpell keeps the earliest start of the current item. A spell with only an
-// end reaches back before any date.
-func (g *gexfFile) noteSpell(e *markup.Element) error {
+// noteSpell adds to the current item the spells that an element gives, in the spellings of GEXF 1.1 to 1.3.
+func (g *gexfFile) noteSpell(e *markup.Element) (err error) {
 	if len(g.open) == 0 {
 		return nil
 	}
-	item, field := g.current(), &g.nodeTime
+	item, field := g.current(), g.nodeTime
 	if item.isEdge {
-		field = &g.edgeTime
+		field = g.edgeTime
 	}
-	start, ends := startOf(e), e.Attr("end") != nil || e.Attr("endopen") != nil
-	if field.name != "" && field.name != "start" || field.isOff() || start == nil && !ends {
+	if field.name != "" && field.name != "start" || field.isOff() {
 		return nil
 	}
-	g.ends = g.ends || ends
-	g.spells++
-	if g.spells > 1 && len(start) > 0 {
-		earlier, err := field.parse(item.time)
-		this, err2 := field.parse(start)
-		if !(this < earlier) {
-			return cmp.Or(err, err2)
-		}
+	if set := e.Attr("intervals"); set != nil {
+		item.spells, err = appendIntervals(item.spells, set, field.parse)
+	} else if start, end := startOf(e), firstAttr(e, "end", "endopen"); start != nil || end != nil {
+		var s interval
+		s, err = parseInterval(firstInSet(start), end, field.parse)
+		item.spells = append(item.spells, s)
 	}
-	item.time = append(item.time[:0], start...)
-	return nil
+	return err
 }
 
-// startOf knows the spellings of GEXF 1.1 to 1.3. It is empty but not nil for minus infinity.
 func startOf(e *markup.Element) []byte {
-	for _, name := range [...]string{"start", "startopen", "timestamp", "timestamps", "intervals"} {
-		if start := e.Attr(name); start != nil {
-			return firstInSet(start)
+	return firstAttr(e, "start", "startopen", "timestamp", "timestamps")
+}
+
+func firstAttr(e *markup.Element, names ...string) []byte {
+	for _, name := range names {
+		if value := e.Attr(name); value != nil {
+			return value
 		}
 	}
 	return nil
-}
-
-// firstInSet returns the first time of a set as Gephi writes it, such as
-// <[2016-02-03, 2016-02-04]; [2016-02-05, Infinity]>. Any other text is returned whole.
-func firstInSet(set []byte) []byte {
-	if len(set) > 0 && (set[0] == '<' || set[0] == '[') {
-		if set = bytes.TrimLeft(set, "<[( "); bytes.ContainsAny(set, ",])>") {
-			set = set[:bytes.IndexAny(set, ",])>")]
-		}
-	}
-	switch string(set) {
-	case "empty", "-Infinity", "-INF", "-inf":
-		return set[:0]
-	}
-	return set
 }
 
 func (g *gexfFile) setValue(e *markup.Element) {

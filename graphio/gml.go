@@ -220,7 +220,8 @@ func (g *gmlFile) endEdge() (err error) {
 	}
 	g.weight.fix()
 	g.edgeTime.fix()
-	l := link{from: g.token(item.source), to: g.token(item.target)}
+	l := newLink()
+	l.from, l.to = g.token(item.source), g.token(item.target)
 	if l.weight, err = g.weightOf(item.weight); err != nil {
 		return err
 	}

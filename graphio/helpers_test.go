@@ -15,7 +15,8 @@ import (
 
 // spell writes a network in a form that is easy to state by hand: its edges as
 // "a>b" or "a-b", with ":weight" if weights are used, and then isolated nodes.
-// Events follow a bar as "a>b@time", and births as "a@time". Each part is sorted.
+// Events follow a bar as "a>b@time", removals as "a>b!time" or "a!time", and births as "a@time".
+// Each part is sorted.
 func spell(net *graph.Network) string {
 	g := net.Graph
 	pair := func(u, v uint32) string {
@@ -46,6 +47,9 @@ func spell(net *graph.Network) string {
 		}
 		for _, e := range h.Removals() {
 			events = append(events, pair(e.From, e.To)+"!"+h.Clock().Format(e.Time))
+		}
+		for u := uint32(g.Nodes()); int(u) < h.Nodes(); u++ {
+			events = append(events, g.Label(u)+"!"+h.Clock().Format(h.Departure(u)))
 		}
 		for u, birth := range h.Births() {
 			if !math.IsNaN(birth) {

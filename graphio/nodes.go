@@ -23,6 +23,7 @@ type nodeList struct {
 	tokens []uint32  // node numbers, once the nodes are settled
 	labels []string  // empty for none
 	births []float64 // NaN for none
+	ends   endings
 }
 
 func (l *nodeList) add(token uint32, label string, birth float64) {
@@ -65,6 +66,12 @@ func (d *draft) settleNodes(ctx context.Context, opt Options) error {
 	d.table, d.listed, d.ids = nil, nodeList{}, d.Labels
 	if list.births != nil {
 		d.setBirths(list.tokens[:len(list.births)], list.births)
+	}
+	if list.ends.times != nil {
+		d.deaths = slices.Repeat([]float64{math.NaN()}, d.Nodes)
+		for i, end := range list.ends.times {
+			d.deaths[list.tokens[i]] = end
+		}
 	}
 	if d.bipartite {
 		d.left = sort.Search(d.Nodes, func(u int) bool { return d.ids.At(uint32(u)) >= rightPrefix })

@@ -124,7 +124,12 @@ func newTimeColumn(table *tabular.Table, column int, format string) (*timecol.Co
 	if column < 0 {
 		return timecol.New(nil, format)
 	}
-	sample := table.Column(column)
+	var sample []string
+	for _, cell := range table.Column(column) {
+		if first := firstInSet([]byte(cell)); len(first) > 0 {
+			sample = append(sample, string(first))
+		}
+	}
 	if format == "" && column < len(table.Header) {
 		format = timecol.FormatOf(table.Header[column], sample)
 	}

@@ -33,6 +33,7 @@ func isPajek(head []byte) bool {
 // A pajekFile is a .net file or a .paj project being read.
 type pajekFile struct {
 	*collector
+	spells   []interval
 	section  func(cells [][]byte) error // reads a line of the current section; nil skips it
 	networks []string                   // the names of those met so far
 	reading  bool                       // the chosen network is the current object
@@ -153,12 +154,14 @@ func (p *pajekFile) readVertex(cells [][]byte) error {
 	if err != nil {
 		return err
 	}
-	label, birth := "", math.NaN()
+	label := ""
 	if len(cells) > 1 {
 		label = string(markup.Unescape(cells[1]))
-		birth, err = timeAmong(&p.nodeTime, cells[2:])
 	}
-	p.addNode(u, label, birth)
+	spells, err := p.spellsAmong(p.nodeTime, cells[min(2, len(cells)):])
+	if err == nil {
+		p.addNodeDuring(u, label, spells)
+	}
 	return err
 }
 
@@ -183,10 +186,11 @@ func (p *pajekFile) readLink(cells [][]byte, undirected bool) (err error) {
 			return err
 		}
 	}
-	if l.time, err = timeAmong(&p.edgeTime, cells[2:]); err != nil {
+	spells, err := p.spellsAmong(p.edgeTime, cells[2:])
+	if err != nil {
 		return err
 	}
-	return p.addLink(l)
+	return p.addLinkDuring(l, spells)
 }
 
 func (p *pajekFile) readList(cells [][]byte, undirected bool) (err error) {
@@ -206,22 +210,34 @@ func (p *pajekFile) readList(cells [][]byte, undirected bool) (err error) {
 	return nil
 }
 
-// timeAmong returns the start of a list of intervals such as [5-10,12-*], or
-// the value of a parameter such as "year 1997".
-func timeAmong(f *timeField, cells [][]byte) (float64, error) {
+// spellsAmong returns a list of intervals such as [5-10,12,14-*], or the value of
+// a parameter such as "year 1997". The result lasts until the next call.
+func (p *pajekFile) spellsAmong(f *timeField, cells [][]byte) (_ []interval, err error) {
+	p.spells = append(p.spells[:0], interval{math.NaN(), math.NaN()})
 	for i, cell := range cells {
 		switch {
 		case len(cell) < 3 || f.isOff():
 		case cell[0] == '[' && cell[1]-'0' <= 9:
-			if end := bytes.IndexAny(cell, "-,]"); end > 0 {
-				return f.parse(cell[1:end])
+			p.spells = p.spells[:0]
+			for part := range bytes.SplitSeq(bytes.TrimSuffix(cell, []byte(",")), []byte(",")) {
+				start, end, isRange := bytes.Cut(part, []byte("-"))
+				if !isRange {
+					end = start
+				}
+				s, err := parseInterval(start, end, f.parse)
+				if err != nil {
+					return nil, err
+				}
+				p.spells = append(p.spells, s)
 			}
+			return p.spells, nil
 		case cell[0] > '9' && i+1 < len(cells) && (i == 0 || string(cells[i-1]) != "l") && f.offerBytes(cell): // l precedes a label
 			f.fix()
-			return f.parse(cells[i+1])
+			p.spells[0].start, err = f.parse(cells[i+1])
+			return p.spells, err
 		}
 	}
-	return math.NaN(), nil
+	return p.spells, nil
 }
 
 // readPajekValues reads the first partition or vector of a .clu, .vec or .paj

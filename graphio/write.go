@@ -61,10 +61,20 @@ func Write(ctx context.Context, w io.Writer, format string, doc *Document) error
 	if err := doc.check(); err != nil {
 		return err
 	}
-	if !f.isTable() && slices.Contains(doc.Links.Removed, true) {
+	if doc.losesRemovals(f) {
 		doc = doc.standing()
 	}
 	return f.write(ctx, w, doc)
+}
+
+// losesRemovals reports whether doc has removals that f has no room for. GEXF needs their times.
+func (doc *Document) losesRemovals(f format) bool {
+	for i, removed := range doc.Links.Removed {
+		if removed && !f.isTable() && (f.name != "gexf" || math.IsNaN(doc.time(i))) {
+			return true
+		}
+	}
+	return false
 }
 
 func (doc *Document) check() error {
@@ -89,8 +99,8 @@ func (doc *Document) Omissions(format string) (sentences []string) {
 	if len(doc.unread) > 0 {
 		sentences = append(sentences, "Left out the other columns and attributes: "+listSome(doc.unread)+".")
 	}
-	if !f.isTable() && slices.Contains(doc.Links.Removed, true) {
-		sentences = append(sentences, "This format has no deletions, so it holds only the links that stand at the end.")
+	if doc.losesRemovals(f) {
+		sentences = append(sentences, "This format has no deletions, so it holds only what stands at the end.")
 	}
 	if format == "graphml" || format == "gexf" {
 		return sentences

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/table"
 )
 
@@ -114,7 +113,7 @@ func (s timeStyle) column(c table.Column, isTime bool) table.Column {
 // as doc. It does not if every link might run both ways, or a row might repeat the header.
 func (doc *Document) headerShowsDirection() bool {
 	leaves, arrives := doc.linked()
-	_, clash := (&graph.Builder{Nodes: doc.Nodes, Labels: doc.Names}).Find("source")
+	_, clash := doc.Find("source")
 	return doc.Directed && !slices.Equal(leaves, arrives) && !clash
 }
 

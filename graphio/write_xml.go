@@ -123,11 +123,22 @@ func writeGEXF(ctx context.Context, w io.Writer, doc *Document) error {
 		s.printf("    </attributes>\n")
 	}
 
+	var linkEnds, nodeEnds []float64
+	if doc.Links.Removed != nil {
+		linkEnds, nodeEnds = doc.builder().Ends()
+	}
+	appendEnd := func(text []byte, ends []float64, i int) []byte {
+		if ends == nil || math.IsInf(ends[i], 1) {
+			return text
+		}
+		return style.appendPair(text, ` end="`, ends[i], "", `"`)
+	}
 	s.printf("    <nodes>\n")
 	s.each(doc.Nodes, func(text []byte, u int) []byte {
 		text = append(append(text, `      <node id="`...), ids[u]...)
 		text = markup.AppendXML(append(text, `" label="`...), cmp.Or(doc.label(uint32(u)), doc.id(uint32(u))))
 		text = style.appendPair(append(text, '"'), ` start="`, doc.birth(u), "", `"`)
+		text = appendEnd(text, nodeEnds, u)
 		if len(doc.Attributes) == 0 {
 			return append(text, "/>\n"...)
 		}
@@ -139,10 +150,14 @@ func writeGEXF(ctx context.Context, w io.Writer, doc *Document) error {
 	})
 	s.printf("    </nodes>\n    <edges>\n")
 	s.each(len(doc.Links.From), func(text []byte, i int) []byte {
+		if doc.Links.Removes(i) {
+			return text
+		}
 		text = append(appendID(append(text, `      <edge id="`...), uint32(i)), '"')
 		text = appendEnds(text, ids, doc.Links.From[i], doc.Links.To[i])
 		text = appendPair(text, ` weight="`, doc.weight(i), `"`)
-		return append(style.appendPair(text, ` start="`, doc.time(i), "", `"`), "/>\n"...)
+		text = style.appendPair(text, ` start="`, doc.time(i), "", `"`)
+		return append(appendEnd(text, linkEnds, i), "/>\n"...)
 	})
 	s.printf("    </edges>\n  </graph>\n</gexf>\n")
 	return s.err

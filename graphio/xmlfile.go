@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"math"
 	"strings"
 
 	"github.com/accrete/accrete/internal/markup"
@@ -30,6 +31,7 @@ type xmlItem struct {
 	isEdge, undirected  bool
 	id, target          []byte // an edge's id is its source
 	label, weight, time []byte
+	spells              []interval // in place of time
 }
 
 func newXMLFile(stream *source.Stream, opt Options) xmlFile {
@@ -112,7 +114,7 @@ func (x *xmlFile) push(id []byte) *xmlItem {
 		x.open = x.open[:len(x.open)+1]
 	}
 	i := x.current()
-	*i = xmlItem{id: append(i.id[:0], id...), target: i.target[:0], label: i.label[:0], weight: i.weight[:0], time: i.time[:0]}
+	*i = xmlItem{id: append(i.id[:0], id...), target: i.target[:0], label: i.label[:0], weight: i.weight[:0], time: i.time[:0], spells: i.spells[:0]}
 	return i
 }
 
@@ -135,20 +137,27 @@ func (x *xmlFile) openEdge(e *markup.Element, undirected bool) error {
 }
 
 // closeItem hands the innermost node or edge to the collector.
-func (x *xmlFile) closeItem() (err error) {
+func (x *xmlFile) closeItem() error {
 	item := x.current()
 	x.open = x.open[:len(x.open)-1]
+	if len(item.spells) == 0 {
+		field := x.nodeTime
+		if item.isEdge {
+			field = x.edgeTime
+		}
+		start, err := field.parse(item.time)
+		if err != nil {
+			return err
+		}
+		item.spells = append(item.spells, interval{start, math.NaN()})
+	}
 	if !item.isEdge {
-		birth, err := x.nodeTime.parse(item.time)
-		x.addNode(x.token(item.id), string(item.label), birth)
+		x.addNodeDuring(x.token(item.id), string(item.label), item.spells)
+		return nil
+	}
+	weight, err := x.weightOf(item.weight)
+	if err != nil {
 		return err
 	}
-	l := link{from: x.token(item.id), to: x.token(item.target), undirected: item.undirected}
-	if l.weight, err = x.weightOf(item.weight); err != nil {
-		return err
-	}
-	if l.time, err = x.edgeTime.parse(item.time); err != nil {
-		return err
-	}
-	return x.addLink(l)
+	return x.addLinkDuring(link{from: x.token(item.id), to: x.token(item.target), weight: weight, undirected: item.undirected}, item.spells)
 }

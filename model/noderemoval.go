@@ -14,9 +14,9 @@ import (
 func init() { registry = append(registry, func() Model { return &NodeRemoval{Links: 3, Remove: 0.5} }) }
 
 // NodeRemoval is the model of Moore, Ghoshal and Newman (2006). Options.Nodes
-// counts every node born. The result holds only the survivors, numbered afresh
-// in order of birth, unless Options.Times is set: then a removed node stays,
-// with its edges removed and its time as the trait "death".
+// counts every node born. The graph holds only the survivors, named afresh in
+// order of birth. With Options.Times they keep their names, and a removed node
+// stays in the history, with its time as the trait "death".
 type NodeRemoval struct {
 	Links  int     // edges made by a newcomer
 	Remove float64 // the chance that a step removes a node
@@ -117,9 +117,6 @@ func (m *NodeRemoval) prepare(_ context.Context, opt Options) (process, error) {
 	if opt.Times {
 		p.bytes += 16 * p.edges
 		p.grow = func(r *run) { m.growHistory(r, f, p.edges) }
-		if p.removals {
-			p.remarks = []string{"A removed node stays in the history, with no links left; --node-table gives its time of death. Without --times only survivors are written."}
-		}
 		return p, nil
 	}
 	var survivors []uint32
@@ -217,5 +214,6 @@ func (m *NodeRemoval) growHistory(r *run, f founders, size float64) {
 				r.unlink(max(victim, v), min(victim, v))
 			}
 		}
+		r.unlink(victim, victim)
 	})
 }

@@ -61,7 +61,7 @@ func (r *run) linkAll(edges []edge) {
 	}
 }
 
-// unlink records the removal of an edge, in a run that keeps removals.
+// unlink records the removal of an edge, or of the node that is both its ends, in a run that keeps removals.
 func (r *run) unlink(from, to uint32) {
 	b := &r.batch
 	b.From = append(b.From, from)

@@ -98,9 +98,9 @@ func (s *Simulation) add(ctx context.Context, plan *Plan, tracer *tracer) (total
 	degrees, edges := memory.Make[uint32](plan.Nodes), 0
 	defer memory.Release(degrees)
 	traits, err := plan.Stream(ctx, func(batch graph.Batch) error {
-		edges += tally(degrees, batch.To, batch.Removed)
+		edges += tally(degrees, batch.To, &batch)
 		if !plan.Directed {
-			tally(degrees, batch.From, batch.Removed)
+			tally(degrees, batch.From, &batch)
 		}
 		tracer.watch(batch)
 		return nil
@@ -122,13 +122,17 @@ func (s *Simulation) add(ctx context.Context, plan *Plan, tracer *tracer) (total
 }
 
 // tally counts one end of each record, and returns the links made less those removed.
-func tally(degrees, ends []uint32, removed []bool) (net int) {
+func tally(degrees, ends []uint32, batch *graph.Batch) (net int) {
 	for _, u := range ends {
 		degrees[u]++
 	}
 	net = len(ends)
-	for i, gone := range removed {
-		if gone {
+	for i, gone := range batch.Removed {
+		switch {
+		case gone && batch.From[i] == batch.To[i]: // a node, whose links have gone already
+			degrees[ends[i]]--
+			net--
+		case gone:
 			degrees[ends[i]] -= 2
 			net -= 2
 		}

@@ -29,7 +29,7 @@ const mostPeriods = 1_000_000
 
 // Periods follows the size of a network from its first arrival to its last
 // event. An edge counts once both its ends have arrived, and until it is
-// removed. Undated nodes and edges never count.
+// removed; a node, until it leaves. Undated nodes and edges never count.
 func Periods(net *graph.Network, every graph.Span) ([]Period, error) {
 	h, err := net.NeedHistory()
 	if err != nil {
@@ -38,9 +38,12 @@ func Periods(net *graph.Network, every graph.Span) ([]Period, error) {
 	arrivals := h.Arrivals()
 	changes := edgeChanges(h)
 	first, last := math.Inf(1), math.Inf(-1)
-	for _, t := range arrivals {
+	for u, t := range arrivals {
 		if !math.IsNaN(t) {
 			first, last = min(first, t), max(last, t)
+		}
+		if u >= net.Graph.Nodes() {
+			last = max(last, h.Departure(uint32(u)))
 		}
 	}
 	if first > last {
@@ -62,9 +65,12 @@ func Periods(net *graph.Network, every graph.Span) ([]Period, error) {
 	holding := func(t float64) *Period {
 		return &periods[sort.Search(len(periods)-1, func(i int) bool { return periods[i+1].Time > t })]
 	}
-	for _, t := range arrivals {
+	for u, t := range arrivals {
 		if !math.IsNaN(t) {
 			holding(t).NewNodes++
+			if u >= net.Graph.Nodes() {
+				holding(max(t, h.Departure(uint32(u)))).Nodes--
+			}
 		}
 	}
 	changes(func(e graph.Event, by int) {
@@ -81,7 +87,7 @@ func Periods(net *graph.Network, every graph.Span) ([]Period, error) {
 
 // accumulate turns the changes during p into the totals at its end.
 func (p *Period) accumulate(before Period, directed bool) {
-	p.Nodes, p.Edges = before.Nodes+p.NewNodes, before.Edges+p.Edges
+	p.Nodes, p.Edges = before.Nodes+p.NewNodes+p.Nodes, before.Edges+p.Edges
 	p.MeanDegree = 2 * float64(p.Edges) / float64(p.Nodes)
 	p.Density = p.MeanDegree / float64(p.Nodes-1)
 	if directed {
@@ -133,7 +139,7 @@ func edgeChanges(h *graph.History) func(visit func(e graph.Event, by int)) {
 func AgeCorrelation(g *graph.Graph, h *graph.History) float64 {
 	arrivals, out := h.Arrivals(), g.Out()
 	var n, meanX, meanY, xx, yy, xy float64 // by Welford's updates, since Unix times are large beside their spread
-	for u, x := range arrivals {
+	for u, x := range arrivals[:g.Nodes()] {
 		for _, v := range out.Of(uint32(u)) {
 			if y := arrivals[v]; !math.IsNaN(x + y) {
 				n++

@@ -52,8 +52,8 @@ func (f *Fitness) Compare(groupOf []string) error {
 	}
 	members := map[string][]evidence{}
 	for _, n := range f.Nodes {
-		if name := groupOf[n.Node]; name != "" {
-			members[name] = append(members[name], n.evidence)
+		if int(n.Node) < len(groupOf) && groupOf[n.Node] != "" { // a node that has left has no group
+			members[groupOf[n.Node]] = append(members[groupOf[n.Node]], n.evidence)
 		}
 	}
 	var groups []group

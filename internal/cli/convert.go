@@ -52,16 +52,16 @@ and says what it leaves out.`,
 			return err
 		}
 		defer a.clock.book(writing)
-		return a.writeTo(cmd.Context(), args[1], func(w io.Writer) error { return a.convert(cmd.Context(), w, args[0], *opt, format, *multi) })
+		return a.writeTo(cmd.Context(), args[1], func(w io.Writer) error { return a.convert(cmd.Context(), w, args[0], graphio.DocumentOptions{Options: *opt, Multi: *multi}, format) })
 	}
 	return cmd
 }
 
-func (a *app) convert(ctx context.Context, w io.Writer, path string, opt graphio.Options, format string, multi bool) error {
+func (a *app) convert(ctx context.Context, w io.Writer, path string, opt graphio.DocumentOptions, format string) error {
 	if err := checkReadable(w, format); err != nil {
 		return err
 	}
-	doc, net, err := graphio.ReadDocument(ctx, path, opt, multi)
+	doc, net, err := graphio.ReadDocument(ctx, path, opt)
 	a.clock.book(reading)
 	if err != nil {
 		return err
@@ -72,12 +72,12 @@ func (a *app) convert(ctx context.Context, w io.Writer, path string, opt graphio
 	summary := net.Summary()
 	a.remark(describe(summary))
 	var dropped []string
-	if summary.LoopsDropped > 0 && !multi {
+	if summary.LoopsDropped > 0 && !opt.Multi {
 		dropped = append(dropped, words.Count(summary.LoopsDropped, "loop"))
 	}
 	if rows := len(doc.Links.From); rows > summary.Edges {
 		a.remark(fmt.Sprintf("Kept %s, repeats included.", words.Count(rows, "row")))
-	} else if summary.RepeatsMerged > 0 && !multi {
+	} else if summary.RepeatsMerged > 0 && !opt.Multi {
 		dropped = append(dropped, words.Count(summary.RepeatsMerged, "repeat"))
 	}
 	if dropped != nil {
@@ -101,13 +101,13 @@ func (a *app) writeAttached(ctx context.Context, w io.Writer, format string, r r
 	if r.network == nil || rows == nil || rows.Columns[0].Text == nil || rows.Columns[0].Name != "node" && rows.Columns[0].Name != "user" {
 		return errNoNodeRows(format)
 	}
-	doc, g := a.documents[r.network], r.network.Graph
+	doc := a.documents[r.network]
 	if doc == nil {
 		doc = graphio.DocumentOf(r.network)
 	}
-	rowOf := slices.Repeat([]int{-1}, g.Nodes())
+	rowOf := slices.Repeat([]int{-1}, doc.Nodes)
 	for row := range rows.Len {
-		if u, found := g.Find(rows.Columns[0].Text(row)); found {
+		if u, found := doc.Find(rows.Columns[0].Text(row)); found {
 			rowOf[u] = row
 		}
 	}

@@ -43,7 +43,7 @@ func (a *app) read(ctx context.Context, path string, opt *graphio.Options) (net 
 	defer a.clock.book(reading)
 	if format, _ := a.output.chooseFormat(); holdsNetwork(format) {
 		var doc *graphio.Document
-		doc, net, err = graphio.ReadDocument(ctx, path, *opt, false)
+		doc, net, err = graphio.ReadDocument(ctx, path, graphio.DocumentOptions{Options: *opt})
 		a.documents = map[*graph.Network]*graphio.Document{net: doc}
 	} else {
 		net, err = graphio.ReadFile(ctx, path, *opt)
