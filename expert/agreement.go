@@ -12,6 +12,7 @@ import (
 	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/centrality"
 	"github.com/accrete/accrete/internal/fault"
+	"github.com/accrete/accrete/internal/numeric"
 	"github.com/accrete/accrete/internal/parallel"
 	"github.com/accrete/accrete/internal/random"
 	"github.com/accrete/accrete/internal/words"
@@ -226,7 +227,7 @@ func (b bootstrap) estimate(x, y []float64, statistic func(x, y []float64) float
 	if len(values) > 0 {
 		slices.Sort(values)
 		scale := math.Sqrt(float64(size) / float64(len(x)))
-		e.Low, e.High = e.Value+scale*min(0, quantile(values, 0.025)-e.Value), e.Value+scale*max(0, quantile(values, 0.975)-e.Value)
+		e.Low, e.High = e.Value+scale*min(0, numeric.Quantile(values, 0.025)-e.Value), e.Value+scale*max(0, numeric.Quantile(values, 0.975)-e.Value)
 	}
 	return e
 }

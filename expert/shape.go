@@ -166,19 +166,12 @@ func profileOf(g *graph.Graph, groups grouping) []ProfileRow {
 			radix.Sort(degrees, func(k uint32) uint64 { return uint64(k) })
 			sorted := numeric.Floats(degrees)
 			rows[i].Mean = stat.Mean(sorted, nil)
-			rows[i].Lower = quantile(sorted, 0.25)
-			rows[i].Median = quantile(sorted, 0.5)
-			rows[i].Upper = quantile(sorted, 0.75)
+			rows[i].Lower = numeric.Quantile(sorted, 0.25)
+			rows[i].Median = numeric.Quantile(sorted, 0.5)
+			rows[i].Upper = numeric.Quantile(sorted, 0.75)
 		}
 	}
 	return rows
-}
-
-// quantile interpolates between sorted values, as R and NumPy do.
-func quantile(sorted []float64, p float64) float64 {
-	whole, part := math.Modf(p * float64(len(sorted)-1))
-	i := int(whole)
-	return sorted[i] + part*(sorted[min(i+1, len(sorted)-1)]-sorted[i])
 }
 
 // hasWaits is false without times, and if they are so coarse that most waits are 0.
@@ -228,7 +221,7 @@ func median(values []float64) accrete.Estimate {
 		return e
 	}
 	radix.Sort(values, radix.FloatKey)
-	e.Value = quantile(values, 0.5)
+	e.Value = numeric.Quantile(values, 0.5)
 	if outside := int((n + 1 - numeric.Z95*math.Sqrt(n)) / 2); outside >= 1 {
 		e.Low, e.High = values[outside-1], values[len(values)-outside]
 	}

@@ -5,10 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/numeric"
 	"github.com/accrete/accrete/internal/parallel"
 	"github.com/accrete/accrete/internal/random"
 	"github.com/accrete/accrete/model"
@@ -131,5 +130,5 @@ func rangeOf(observed float64, profiles []profile, i int) Range {
 		return Range{observed, math.NaN(), math.NaN(), math.NaN()}
 	}
 	slices.Sort(values)
-	return Range{observed, values[0], stat.Quantile(0.5, stat.Empirical, values, nil), values[len(values)-1]}
+	return Range{observed, values[0], numeric.Quantile(values, 0.5), values[len(values)-1]}
 }

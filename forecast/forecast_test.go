@@ -20,27 +20,20 @@ import (
 	"github.com/accrete/accrete/model"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func build(t *testing.T, b graph.Builder, events []graph.Event) *graph.Network {
 	var batch graph.Batch
 	for _, e := range events {
 		batch.From, batch.To, batch.Time = append(batch.From, e.From), append(batch.To, e.To), append(batch.Time, e.Time)
 	}
 	b.Add(batch)
-	return must(b.Build(t.Context()))
+	return testenv.Must(b.Build(t.Context()))
 }
 
 func TestChangingDataAfterTheOriginChangesNoForecast(t *testing.T) {
 	const origin = 1200.0
 	grown := &model.Mixed{Links: 4, Gamma: 1, Offset: 2, HalfLife: 300, Extra: 1}
 	for _, directed := range []bool{true, false} {
-		events := must(model.Grow(t.Context(), grown, model.Options{Nodes: 2000, Directed: directed, Times: true})).History.Events()
+		events := testenv.Must(model.Grow(t.Context(), grown, model.Options{Nodes: 2000, Directed: directed, Times: true})).History.Events()
 		var past, altered []graph.Event
 		r := rand.New(rand.NewPCG(1, 1))
 		for _, e := range events {
@@ -53,7 +46,7 @@ func TestChangingDataAfterTheOriginChangesNoForecast(t *testing.T) {
 		}
 		forecast := func(events []graph.Event, threads int) *Result {
 			net := build(t, graph.Builder{Directed: directed}, events)
-			return must(Links(parallel.WithWorkers(t.Context(), threads), net, Options{Horizon: must(graph.ParseSpan("300")), Origin: new(origin)}))
+			return testenv.Must(Links(parallel.WithWorkers(t.Context(), threads), net, Options{Horizon: testenv.Must(graph.ParseSpan("300")), Origin: new(origin)}))
 		}
 		want := forecast(past, 1)
 		if want.Backtest == nil {
@@ -91,7 +84,7 @@ func careers(t *testing.T, papers int) (net *graph.Network, lambdas, mus []float
 func TestAgeingModelRecoversEachNodesParameters(t *testing.T) {
 	const papers = 800
 	net, lambdas, mus := careers(t, papers)
-	result := must(Links(t.Context(), net, Options{Horizon: must(graph.ParseSpan("5"))}))
+	result := testenv.Must(Links(t.Context(), net, Options{Horizon: testenv.Must(graph.ParseSpan("5"))}))
 	gotLambdas, gotMus, sigma := make([]float64, papers+1), make([]float64, papers+1), 0.0
 	for _, n := range result.Nodes {
 		gotLambdas[n.Node], gotMus[n.Node], sigma = n.Lambda, n.Mu, sigma+n.Sigma/papers
@@ -131,9 +124,9 @@ func TestHepThFromTheEndOf1999(t *testing.T) {
 		t.Skip("reads a large network")
 	}
 	opt := graphio.Options{NodeTimes: testenv.Data(t, "temporal/hep-th-citations/dates.txt")}
-	net := must(graphio.ReadFile(t.Context(), testenv.Data(t, "temporal/hep-th-citations/edges.txt.gz"), opt))
+	net := testenv.Must(graphio.ReadFile(t.Context(), testenv.Data(t, "temporal/hep-th-citations/edges.txt.gz"), opt))
 	newYear := func(year int) float64 { return float64(time.Date(year, 1, 1, 0, 0, 0, 0, time.UTC).Unix()) }
-	result := must(Links(t.Context(), net, Options{Horizon: must(graph.ParseSpan("3y")), Origin: new(newYear(2000) - 1)}))
+	result := testenv.Must(Links(t.Context(), net, Options{Horizon: testenv.Must(graph.ParseSpan("3y")), Origin: new(newYear(2000) - 1)}))
 	truth := make([]float64, net.Graph.Nodes())
 	for _, e := range net.History.FirstLinks() {
 		if e.Time < newYear(2003) {
@@ -155,12 +148,12 @@ func TestHepThFromTheEndOf1999(t *testing.T) {
 }
 
 func TestAShortHistoryCannotTellAndAShortHorizonIsRefused(t *testing.T) {
-	net := must(graphio.ReadFile(t.Context(), testenv.Case("konect-timestamps.tsv"), graphio.Options{}))
-	result := must(Links(t.Context(), net, Options{}))
+	net := testenv.Must(graphio.ReadFile(t.Context(), testenv.Case("konect-timestamps.tsv"), graphio.Options{}))
+	result := testenv.Must(Links(t.Context(), net, Options{}))
 	if result.Backtest != nil || result.Nodes[0].Current != 3 || !math.IsNaN(result.Nodes[0].Forecast) {
 		t.Errorf("got %+v, want the present totals and no forecast", result)
 	}
-	if _, err := Links(t.Context(), net, Options{Horizon: must(graph.ParseSpan("3"))}); !errors.Is(err, fault.ErrOption) {
+	if _, err := Links(t.Context(), net, Options{Horizon: testenv.Must(graph.ParseSpan("3"))}); !errors.Is(err, fault.ErrOption) {
 		t.Errorf("a horizon of 3 seconds gave %v, want an error about the options", err)
 	}
 }
@@ -175,7 +168,7 @@ func TestYearsWrittenAsDatesHoldOneYearOfLinksEach(t *testing.T) {
 		}
 	}
 	net := build(t, graph.Builder{Directed: true, Weighting: graph.Count, Clock: graph.Calendar}, events)
-	result := must(Links(t.Context(), net, Options{Horizon: must(graph.ParseSpan("1y"))}))
+	result := testenv.Must(Links(t.Context(), net, Options{Horizon: testenv.Must(graph.ParseSpan("1y"))}))
 	if n := result.Nodes[0]; n.Current != 22 || n.Forecast != 24 || result.Backtest.Error != 0 || result.Backtest.Origin != "2009-01-01" {
 		t.Errorf("got %+v and %+v, want 22 links and then 24, tested from 2009 without error", n, result.Backtest)
 	}
@@ -193,7 +186,7 @@ func TestAHorizonLongerThanTheHistoryIsStillForecast(t *testing.T) {
 		t.Fatal(err)
 	}
 	net := build(t, graph.Builder{Nodes: 300, Directed: true, Clock: graph.Steps}, events)
-	if r := must(Links(t.Context(), net, Options{Horizon: horizon})); r.Backtest == nil || len(r.Remarks) == 0 {
+	if r := testenv.Must(Links(t.Context(), net, Options{Horizon: horizon})); r.Backtest == nil || len(r.Remarks) == 0 {
 		t.Errorf("want a tested forecast and a remark on its reach, got %q", r.Findings())
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/accrete/accrete/internal/numeric"
 	"github.com/accrete/accrete/internal/spell"
 	"github.com/accrete/accrete/internal/words"
 )
@@ -138,11 +139,9 @@ func (t tally) slope(method string, logs []float64) Slope {
 		spread, misfit = spread+weight*(x[i]-mean)*(x[i]-mean), misfit+weight*residual*residual
 	}
 	// A log level has variance 1/links, or more if the bins stray from the line.
-	margin := z95 * math.Sqrt(max(1, misfit/float64(len(x)-2))/spread)
+	margin := numeric.Z95 * math.Sqrt(max(1, misfit/float64(len(x)-2))/spread)
 	return Slope{method, slope, slope - margin, slope + margin}
 }
-
-const z95 = spell.Z95
 
 // align scales the levels, which are known up to a factor, to lie about the fitted curve.
 func (t tally) align(logs []float64, gamma float64) {

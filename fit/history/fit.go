@@ -8,6 +8,7 @@ import (
 	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/fit"
 	"github.com/accrete/accrete/internal/choice"
+	"github.com/accrete/accrete/internal/numeric"
 	"github.com/accrete/accrete/internal/spell"
 	"github.com/accrete/accrete/internal/words"
 )
@@ -162,7 +163,7 @@ func (a *Analysis) parameters(ctx context.Context, f *Fit, c *contest, winner me
 		if !winner.has(mechanism) {
 			return nil
 		}
-		value, margin := e.Walks[walkOf[mechanism]], z95*e.shareErrors[walkOf[mechanism]]
+		value, margin := e.Walks[walkOf[mechanism]], numeric.Z95*e.shareErrors[walkOf[mechanism]]
 		return &accrete.Estimate{Value: value, Low: max(0, value-margin), High: min(1, value+margin)}
 	}
 	p.Closure, p.Copy = share(friends), share(copying)

@@ -160,7 +160,7 @@ func (cells negativeBinomial) peak() (logMean, logVariance, logLikelihood float6
 func (cells negativeBinomial) estimate() (mean, variance accrete.Estimate, peak float64) {
 	logMean, logVariance, peak := cells.peak()
 	interval := func(f func(float64) float64, best, least, most float64) accrete.Estimate {
-		low, high := numeric.ProfileInterval(f, best, peak-z95*z95/2, least, most, precision)
+		low, high := numeric.ProfileInterval(f, best, peak-numeric.HalfChi2, least, most, precision)
 		return accrete.Estimate{Value: best, Low: low, High: high}.Apply(math.Exp)
 	}
 	_, byMean := cells.bestMean(logVariance)

@@ -23,27 +23,20 @@ import (
 	"github.com/accrete/accrete/model"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func law(text string) model.Distribution { return must(model.ParseDistribution(text)) }
+func law(text string) model.Distribution { return testenv.Must(model.ParseDistribution(text)) }
 
 func grow(t *testing.T, m model.Model, nodes int, directed bool) (*Analysis, *model.Traits) {
 	t.Helper()
-	net, traits, err := must(model.Prepare(t.Context(), m, model.Options{Nodes: nodes, Seed: 7, Directed: directed, Times: true})).Grow(t.Context())
+	net, traits, err := testenv.Must(model.Prepare(t.Context(), m, model.Options{Nodes: nodes, Seed: 7, Directed: directed, Times: true})).Grow(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
-	return must(New(net, Options{})), traits
+	return testenv.Must(New(net, Options{})), traits
 }
 
 func read(t *testing.T, text string, opt graphio.Options) *Analysis {
 	opt.Columns = "source,target,time"
-	return must(New(must(graphio.Read(t.Context(), strings.NewReader(text), "text", opt)), Options{}))
+	return testenv.Must(New(testenv.Must(graphio.Read(t.Context(), strings.NewReader(text), "text", opt)), Options{}))
 }
 
 func slow(t *testing.T) {
@@ -68,7 +61,7 @@ func TestKernelFindsTheExponentAndTheModel(t *testing.T) {
 		{&model.Mixed{Links: 5, Gamma: 1, Offset: 1, HalfLife: 500}, true, 1, "degree+ageing"},
 	} {
 		a, _ := grow(t, c.model, 6000, c.directed)
-		k := must(a.Kernel(t.Context()))
+		k := testenv.Must(a.Kernel(t.Context()))
 		if !(math.Abs(k.Gamma-c.gamma) < 0.05) || k.Model != c.best || !(k.GammaLow < k.Gamma && k.Gamma < k.GammaHigh) {
 			t.Errorf("%+v: γ is %v (%v to %v) by %s, want %v by %s", c.model, k.Gamma, k.GammaLow, k.GammaHigh, k.Model, c.gamma, c.best)
 		}
@@ -91,7 +84,7 @@ func TestLargeTeamsAreNotFitness(t *testing.T) {
 			team, authors = append(team, authors), authors+1
 		}
 	}
-	k := must(read(t, text.String(), graphio.Options{Undirected: true}).Kernel(t.Context()))
+	k := testenv.Must(read(t, text.String(), graphio.Options{Undirected: true}).Kernel(t.Context()))
 	if k.Model != "degree" || !(k.GammaLow < 0 && k.GammaHigh > 0) {
 		t.Errorf("want no preference and no fitness, got %q", k.Findings().All())
 	}
@@ -99,7 +92,7 @@ func TestLargeTeamsAreNotFitness(t *testing.T) {
 
 func TestBinnedKernelsFollowTheTruth(t *testing.T) {
 	a, _ := grow(t, &model.Mixed{Links: 5, Gamma: 0.5, Offset: 1}, 4000, true)
-	k := must(a.Kernel(t.Context()))
+	k := testenv.Must(a.Kernel(t.Context()))
 	for _, method := range k.Methods {
 		if math.Abs(method.Gamma-0.5) > 0.08 {
 			t.Errorf("%+v, want 0.5", method)
@@ -116,7 +109,7 @@ func TestBinnedKernelsFollowTheTruth(t *testing.T) {
 }
 
 func TestTiedLinksDoNotSeeEachOther(t *testing.T) {
-	k := must(read(t, string(must(os.ReadFile(testenv.Case("growth-tied-times.txt")))), graphio.Options{Directed: true}).Kernel(t.Context()))
+	k := testenv.Must(read(t, string(testenv.Must(os.ReadFile(testenv.Case("growth-tied-times.txt")))), graphio.Options{Directed: true}).Kernel(t.Context()))
 	for i, want := range []float64{1.0 / 450, 2.0 / 135, 0} {
 		if math.Abs(k.Rules[i].Likelihood-want) > 1e-15 {
 			t.Errorf("%+v, want %v", k.Rules[i], want)
@@ -145,8 +138,8 @@ func TestRowOrderAndThreadsChangeNothing(t *testing.T) {
 	}
 	results := func(threads int) string {
 		ctx, a := parallel.WithWorkers(t.Context(), threads), read(t, strings.Join(rows, ""), graphio.Options{Directed: true})
-		fitness := must(a.Fitness(ctx))
-		return jsonOf(t, must(a.Kernel(ctx)), fitness, must(a.Mechanisms(ctx))) + fmt.Sprint(fitness.Nodes)
+		fitness := testenv.Must(a.Fitness(ctx))
+		return jsonOf(t, testenv.Must(a.Kernel(ctx)), fitness, testenv.Must(a.Mechanisms(ctx))) + fmt.Sprint(fitness.Nodes)
 	}
 	want := results(1)
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
@@ -179,7 +172,7 @@ func TestOddHistoriesAreAnsweredInWords(t *testing.T) {
 			opt.TimeFormat = "step"
 			a := read(t, text.String(), opt)
 			ctx := t.Context()
-			findings := slices.Concat(must(a.Kernel(ctx)).Findings().All(), must(a.Fitness(ctx)).Findings().All(), must(a.Slopes(ctx, SlopeOptions{})).Findings().All(), must(a.Fit(ctx)).Findings().All())
+			findings := slices.Concat(testenv.Must(a.Kernel(ctx)).Findings().All(), testenv.Must(a.Fitness(ctx)).Findings().All(), testenv.Must(a.Slopes(ctx, SlopeOptions{})).Findings().All(), testenv.Must(a.Fit(ctx)).Findings().All())
 			for _, word := range []string{"NaN", "Inf", "undefined", "infinite"} {
 				if all := strings.Join(findings, " "); strings.Contains(all, word) {
 					t.Errorf("%s, %+v: %s", name, opt, all)
@@ -202,7 +195,7 @@ func correlation(f *Fitness, truth []float64) float64 {
 func TestFitnessFollowsTheTruth(t *testing.T) {
 	slow(t)
 	a, traits := grow(t, &model.Mixed{Links: 6, Gamma: 1, Offset: 5, Fitness: law("gamma:4")}, 5000, true)
-	f, truth := must(a.Fitness(t.Context())), traits.Values("fitness")
+	f, truth := testenv.Must(a.Fitness(t.Context())), traits.Values("fitness")
 	held, groups := 0.0, make([]string, len(truth))
 	for _, n := range f.Nodes {
 		if n.Low <= truth[n.Node] && truth[n.Node] <= n.High {
@@ -216,7 +209,7 @@ func TestFitnessFollowsTheTruth(t *testing.T) {
 	if f.Verdict != accrete.Yes || f.Family != "gamma" || f.Windows.Differ != accrete.No {
 		t.Errorf("got %s, %+v and %+v; want a steady gamma distribution", f.Verdict, f.Families, f.Windows)
 	}
-	if r := correlation(must(a.Slopes(t.Context(), SlopeOptions{Offset: new(5.0)})), truth); r < 0.75 {
+	if r := correlation(testenv.Must(a.Slopes(t.Context(), SlopeOptions{Offset: new(5.0)})), truth); r < 0.75 {
 		t.Errorf("slopes correlate at %v, want 0.75 or more", r)
 	}
 
@@ -249,7 +242,7 @@ func TestMechanismsAreThoseThatAct(t *testing.T) {
 		{&model.Mixed{Links: 6, Gamma: 1, Offset: 2, Fitness: law("gamma:2"), HalfLife: 600, Closure: 0.3}, true, "degree fitness ageing friends", "mixed"},
 	} {
 		a, _ := grow(t, c.model, 3000, c.directed)
-		f := must(a.Mechanisms(t.Context()))
+		f := testenv.Must(a.Mechanisms(t.Context()))
 		if got := strings.Join(f.Mechanisms, " "); got != c.want || f.Nearest != c.nearest {
 			t.Errorf("%+v: found %q, nearest to %s; want %q and %s", c.model, got, f.Nearest, c.want, c.nearest)
 		}
@@ -262,11 +255,11 @@ func TestMechanismsAreThoseThatAct(t *testing.T) {
 func TestRegrowingPassesTheTruthAndRejectsCommunities(t *testing.T) {
 	slow(t)
 	a, _ := grow(t, &model.Mixed{Links: 3, Gamma: 0.7, Offset: 1}, 1000, true)
-	if f := must(a.Fit(t.Context())); !f.Check.Passed || len(f.Plausible) != 1 {
+	if f := testenv.Must(a.Fit(t.Context())); !f.Check.Passed || len(f.Plausible) != 1 {
 		t.Errorf("its own model fails: %q", f.Findings().All())
 	}
 	a, _ = grow(t, &model.Friends{Strangers: 2, Friends: 2, PStranger: 1, PFriend: 1}, 800, true)
-	if f := must(a.Fit(t.Context())); len(f.Plausible) != 1 || f.Plausible[0] != "friends" {
+	if f := testenv.Must(a.Fit(t.Context())); len(f.Plausible) != 1 || f.Plausible[0] != "friends" {
 		t.Errorf("friends of friends fail on their own network: %q", f.Findings().All())
 	}
 	// Twenty such networks side by side, each keeping to itself.
@@ -277,13 +270,13 @@ func TestRegrowingPassesTheTruthAndRejectsCommunities(t *testing.T) {
 			fmt.Fprintln(&text, 20*e.From+community, 20*e.To+community, 20*e.From+community)
 		}
 	}
-	if f := must(read(t, text.String(), graphio.Options{Directed: true}).Fit(t.Context())); f.Check.Passed || len(f.Plausible) > 0 || len(f.Misses) == 0 {
+	if f := testenv.Must(read(t, text.String(), graphio.Options{Directed: true}).Fit(t.Context())); f.Check.Passed || len(f.Plausible) > 0 || len(f.Misses) == 0 {
 		t.Errorf("separate communities pass: %q", f.Findings().All())
 	}
 }
 
 func TestAStoredFitOfVersion1StillGrowsItsTwin(t *testing.T) {
-	twin := must(ReadTwin(t.Context(), bytes.NewReader(must(os.ReadFile("testdata/fit-v1.json")))))
+	twin := testenv.Must(ReadTwin(t.Context(), bytes.NewReader(testenv.Must(os.ReadFile("testdata/fit-v1.json")))))
 	m, opt := twin.Model()
 	if opt.Nodes != 100 || !opt.Directed || m.Gamma != 0.8 || m.Offset != 1.5 || m.HalfLife != 4 || m.Closure != 0.2 || m.Copy != 0.1 {
 		t.Errorf("read %+v and %+v", m, opt)
@@ -293,7 +286,7 @@ func TestAStoredFitOfVersion1StillGrowsItsTwin(t *testing.T) {
 		t.Errorf("fitness has mean %v and variance %v", mean, variance)
 	}
 	opt.Nodes = 1000
-	if got := must(model.Grow(t.Context(), m, opt)).Graph.Edges(); got != 10*(60*2+20*5+30) {
+	if got := testenv.Must(model.Grow(t.Context(), m, opt)).Graph.Edges(); got != 10*(60*2+20*5+30) {
 		t.Errorf("a twin of ten times the size has %d edges, want 2500", got)
 	}
 
@@ -301,7 +294,7 @@ func TestAStoredFitOfVersion1StillGrowsItsTwin(t *testing.T) {
 	if err := json.NewEncoder(&again).Encode(map[string]any{"twin": twin}); err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff(twin, must(ReadTwin(t.Context(), &again))); diff != "" {
+	if diff := cmp.Diff(twin, testenv.Must(ReadTwin(t.Context(), &again))); diff != "" {
 		t.Error(diff)
 	}
 	for text, want := range map[string]string{

@@ -9,6 +9,7 @@ import (
 	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
+	"github.com/accrete/accrete/internal/numeric"
 	"github.com/accrete/accrete/internal/words"
 )
 
@@ -77,7 +78,7 @@ func (s *series) fitness(g *graph.Graph, id func(v int) uint32, least int) *Fitn
 		if s.nodes[v].count < float64(least) || !(mean > 1e-9) {
 			slope = math.NaN()
 		}
-		margin := z95 * standardError
+		margin := numeric.Z95 * standardError
 		f.Nodes = append(f.Nodes, NodeFitness{Node: id(v), Fitness: slope / mean, Low: (slope - margin) / mean, High: (slope + margin) / mean, Links: int(s.nodes[v].degree)})
 	}
 	f.sortNodes()

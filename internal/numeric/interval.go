@@ -2,8 +2,8 @@ package numeric
 
 // The reach of a 95% interval.
 const (
-	Z95      = 1.96   // in standard errors
-	HalfChi2 = 1.9207 // as a drop in log-likelihood
+	Z95      = 1.959963984540054 // in standard errors
+	HalfChi2 = Z95 * Z95 / 2     // as a drop in log-likelihood
 )
 
 // ProfileInterval returns the range around best, within [lo, hi], in which a

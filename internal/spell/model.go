@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/accrete/accrete/internal/numeric"
 )
 
 // Ageing is the shape that a model allows to the effect of age.
@@ -206,9 +208,6 @@ func (m *Model) resume() *search {
 	return s
 }
 
-// Z95 is the reach of a 95% interval in standard errors: [numeric.Z95] to more digits.
-const Z95 = 1.959964
-
 // Estimate returns one of the model's parameters with its 95% profile likelihood interval.
 func (m *Model) Estimate(ctx context.Context, p Parameter) (value, low, high float64, err error) {
 	if p == Variance && m.single != nil { // no coordinate of a mixture, so it borrows the relative width
@@ -220,7 +219,7 @@ func (m *Model) Estimate(ctx context.Context, p Parameter) (value, low, high flo
 	if p == Variance {
 		at = s.atPrior + atLogShape
 	}
-	const z = Z95
+	const z = numeric.Z95
 	reach, tolerance := z, 0.02
 	if m.single != nil { // a mixture's peak is found only roughly, so its profile is read further out
 		reach, tolerance = 2*z, m.roughly()

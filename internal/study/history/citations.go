@@ -10,6 +10,7 @@ import (
 
 	"github.com/accrete/accrete/fit/history"
 	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/numeric"
 	"github.com/accrete/accrete/model"
 )
 
@@ -61,5 +62,5 @@ func citations(ctx context.Context, s settings) error {
 }
 
 func median(values []float64) float64 {
-	return stat.Quantile(0.5, stat.Empirical, slices.Sorted(slices.Values(values)), nil)
+	return numeric.Quantile(slices.Sorted(slices.Values(values)), 0.5)
 }
