@@ -29,6 +29,8 @@ type result struct {
 
 	figure func() (*figure.Figure, error)              // for --plot; may be nil
 	report func(report.Origin) (*report.Report, error) // for HTML; may be nil
+
+	plotErr error // why the figure could not be written
 }
 
 type outputFlags struct {
@@ -104,11 +106,12 @@ func (a *app) produce(ctx context.Context, work func(context.Context) (result, e
 		return err
 	}
 	defer a.clock.book(writing)
-	return a.writeTo(ctx, a.output.path, func(w io.Writer) error {
+	var r result
+	err = a.writeTo(ctx, a.output.path, func(w io.Writer) error {
 		if err := checkReadable(w, format); err != nil {
 			return err
 		}
-		r, err := a.withPlot(ctx, work)
+		r, err = a.withPlot(ctx, work)
 		a.clock.book(computing)
 		a.progress.stop()
 		if err != nil {
@@ -116,6 +119,7 @@ func (a *app) produce(ctx context.Context, work func(context.Context) (result, e
 		}
 		return a.render(ctx, w, format, r)
 	})
+	return cmp.Or(err, r.plotErr)
 }
 
 func (a *app) render(ctx context.Context, w io.Writer, format string, r result) error {

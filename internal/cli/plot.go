@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -16,6 +15,7 @@ import (
 
 // withPlot runs a command's work, and draws its figure too if --plot asks.
 // Like the output, the file is opened first, so that a bad path fails at once.
+// A figure that fails after the work is done leaves its error in the result.
 func (a *app) withPlot(ctx context.Context, work func(context.Context) (result, error)) (r result, err error) {
 	path := a.output.plot
 	if path == "" {
@@ -28,6 +28,7 @@ func (a *app) withPlot(ctx context.Context, work func(context.Context) (result, 
 	if filepath.Clean(path) == filepath.Clean(a.output.path) {
 		return r, fault.Optionf("--plot and -o both name %s", path)
 	}
+	worked := false
 	err = a.writeTo(ctx, path, func(w io.Writer) error {
 		if r, err = work(ctx); err != nil {
 			return err
@@ -35,21 +36,26 @@ func (a *app) withPlot(ctx context.Context, work func(context.Context) (result, 
 		if err := a.checkNotInput(path); err != nil {
 			return err
 		}
-		if r.figure == nil {
-			return fault.Optionf("--plot: this result has no figure")
-		}
-		f, err := r.figure()
-		if err != nil {
-			return fmt.Errorf("--plot: %w", err)
-		}
-		a.clock.book(computing)
-		defer a.clock.book(writing)
-		return f.Write(w, format)
+		worked = true
+		return a.plot(w, r, format)
 	})
-	if errors.Is(err, figure.ErrEmpty) {
-		err = fmt.Errorf("%w; without --plot, the result says why", err)
+	if err != nil && worked && ctx.Err() == nil {
+		r.plotErr, err = fmt.Errorf("--plot: %s was not written: %w", path, err), nil
 	}
 	return r, err
+}
+
+func (a *app) plot(w io.Writer, r result, format figure.Format) error {
+	if r.figure == nil {
+		return fault.Optionf("this result has no figure")
+	}
+	f, err := r.figure()
+	if err != nil {
+		return err
+	}
+	a.clock.book(computing)
+	defer a.clock.book(writing)
+	return f.Write(w, format)
 }
 
 // origin describes this run for a report. It names the input without its folders.
