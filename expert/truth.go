@@ -2,7 +2,6 @@ package expert
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -28,24 +27,16 @@ type TruthOptions struct {
 	Encoding string // "" for UTF-8
 }
 
-var (
-	ratedHeadings  = slices.Concat(headings[userField], []string{"node", "id", "name"})
-	ratingHeadings = []string{"level", "expertise", "reputation"}
-)
+var ratingHeadings = []string{"level", "expertise", "reputation"}
 
 // ReadTruth reads a table of users and their ratings, a column for each rater.
 func ReadTruth(ctx context.Context, path string, opt TruthOptions) (*Truth, error) {
-	t, err := tabular.OpenFile(ctx, path, opt.Encoding, tabular.Spec{MinWidth: 2, IsHeader: func(names []string) bool {
-		return slices.Contains(ratedHeadings, names[0]) && !slices.ContainsFunc(names, tabular.IsNumber)
-	}})
+	keyed, err := tabular.OpenKeyed(ctx, path, opt.Encoding, tabular.Keys{Key: slices.Concat(headings[userField], tabular.ID)})
 	if err != nil {
 		return nil, err
 	}
-	defer t.Close()
-	if len(t.Sample) == 0 || t.Width < 2 {
-		return nil, fmt.Errorf("%s: has no ratings; want a user in each row, then a rating for each rater", t.Name)
-	}
-	user := max(0, t.Find(ratedHeadings...))
+	defer keyed.Close()
+	t, user := keyed.Table, keyed.IDColumn
 	raters, err := raterColumns(t, user, opt.Raters)
 	if err != nil {
 		return nil, err
@@ -60,20 +51,13 @@ func ReadTruth(ctx context.Context, path string, opt TruthOptions) (*Truth, erro
 			truth.Unused = append(truth.Unused, columnName(t, column))
 		}
 	}
-	seen := newIndex()
-	err = t.Each(ctx, func(cells [][]byte) error {
-		name := t.Text(cells[user])
-		if len(name) == 0 {
-			return errors.New("the row names no user; mend or delete it")
-		}
-		if _, known := seen.number(name, 0); known {
-			return fmt.Errorf("the user %s has a second row; give each user one, with a column for each rater", words.Quote(string(name)))
-		}
-		truth.Users = append(truth.Users, string(name))
-		for i, column := range raters {
+	keyed.Columns = raters
+	err = keyed.Each(ctx, func(name string, ratings [][]byte) error {
+		truth.Users = append(truth.Users, name)
+		for i, cell := range ratings {
 			rating, err := unknown, error(nil)
-			if !tabular.IsMissing(cells[column]) {
-				rating, err = numbers[i].Parse(cells[column])
+			if !tabular.IsMissing(cell) {
+				rating, err = numbers[i].Parse(cell)
 			}
 			if err != nil {
 				return fmt.Errorf("cannot read the rating: %w", err)

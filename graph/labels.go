@@ -56,6 +56,12 @@ func (l *Labels) At(u uint32) string {
 // Find returns the node with the given name, or the first if several share it.
 func (g *Graph) Find(name string) (u uint32, ok bool) { return g.labels.find(name, g.Nodes()) }
 
+// Has reports whether some node has the given name.
+func (g *Graph) Has(name string) bool {
+	_, ok := g.Find(name)
+	return ok
+}
+
 // Find is [Graph.Find] before the graph is built. Labels or Nodes must be set.
 func (b *Builder) Find(name string) (u uint32, ok bool) { return b.Labels.find(name, b.Nodes) }
 

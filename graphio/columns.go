@@ -252,22 +252,11 @@ func holdsDates(table *tabular.Table, column int) bool {
 	return timecol.Looks(cells) && (speaksOfTime || !tabular.IsNumber(cells[0]))
 }
 
-// countsRows reports whether a column numbers the rows of the sample.
-func countsRows(table *tabular.Table, column int) bool {
-	cells := table.Column(column)
-	for i, cell := range cells {
-		if cell != strconv.Itoa(i+strings.Count(cells[0], "1")) {
-			return false
-		}
-	}
-	return len(cells) > 2
-}
-
 // mayBeNumbered reports whether three columns are as likely a row number and
 // two ids as two ids and a weight: the third holds much the same values as the second.
 func mayBeNumbered(table *tabular.Table, first, second, third int) bool {
 	ids, cells := table.Column(second), table.Column(third)
-	if len(cells) < 20 || !countsRows(table, first) || slices.Equal(cells, table.Column(first)) ||
+	if len(cells) < 20 || !table.CountsRows(first) || slices.Equal(cells, table.Column(first)) ||
 		slices.ContainsFunc(cells, func(cell string) bool { return strings.Trim(cell, "0123456789") != "" }) {
 		return false
 	}
@@ -280,7 +269,7 @@ func mayBeNumbered(table *tabular.Table, first, second, third int) bool {
 
 func exampleColumns(table *tabular.Table) string {
 	roles := []string{"source", "target", "weight", "time"}
-	if countsRows(table, 0) {
+	if len(table.Sample) > 2 && table.CountsRows(0) {
 		roles = append([]string{"_"}, roles...)
 	}
 	for len(roles) < table.Width {

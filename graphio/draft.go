@@ -118,6 +118,9 @@ func (d *draft) apply(ctx context.Context, opt Options) error {
 	if opt.usesWeights() && d.weights == nil {
 		return fault.Optionf("%s has no weights for --weights %v; name them with --columns source,target,weight or --columns weight=NAME, or count repeats with --weights count", d.name, opt.Weights)
 	}
+	if opt.Signed != "" && d.weights == nil {
+		return fault.Optionf("%s has no weights, and so no signs for --signed; name their column with --columns source,target,weight or --columns weight=NAME", d.name)
+	}
 	d.Weighting, d.mirrored = opt.Weights, d.plain && d.balance == 0 && hasLink(&d.Builder)
 	d.declareKinds(opt)
 	if opt.Reverse {
@@ -138,6 +141,9 @@ func (d *draft) apply(ctx context.Context, opt Options) error {
 			return err
 		}
 		d.choice = d.confirm(ctx, d.choice, pairs)
+	}
+	if opt.Reverse && d.choice.final && !d.choice.directed {
+		return fault.Optionf("%s is undirected (%s), so --reverse has nothing to turn; drop it, or add --directed", d.name, d.choice.reason)
 	}
 	d.Directed = d.choice.directed || !d.choice.final
 	// A network file's own node times say when nodes exist, not which way citations run.

@@ -29,6 +29,9 @@ func init() {
 
 var separators = map[string]byte{"edges": tabular.Whitespace, "konect": tabular.Whitespace, "csv": ',', "tsv": '\t'}
 
+// layouts are the values of Options.Header.
+var layouts = map[string]tabular.Layout{"": tabular.AnyLayout, "yes": tabular.HeaderFirst, "no": tabular.RowsOnly}
+
 // An edgeList is a table of links being read.
 type edgeList struct {
 	columns
@@ -81,6 +84,9 @@ func readEdgeList(ctx context.Context, stream *source.Stream, opt Options) (*dra
 	if err := tabular.Scan(ctx, l.table, l.parse, drain); err != nil {
 		return nil, err
 	}
+	if err := l.judgeFirstRow(d); err != nil {
+		return nil, err
+	}
 	d.timed = l.time >= 0
 	if err := d.settleTimes(usedIf(d.timed, &times), usedIf(d.listed.births != nil, &births)); err != nil {
 		return nil, err
@@ -100,7 +106,7 @@ func usedIf(used bool, column *timecol.Column) *timecol.Column {
 
 func openEdgeList(stream *source.Stream, opt Options) (l *edgeList, err error) {
 	roles, _ := namedRoles(opt.Columns) // checked with the options
-	spec := tabular.Spec{Separator: separators[opt.Format], MinWidth: 2, Sheet: opt.Network, SuitsHeader: namesKinds, IsHeader: func(names []string) bool {
+	spec := tabular.Spec{Separator: separators[opt.Format], MinWidth: 2, Sheet: opt.Network, Layout: layouts[opt.Header], SuitsHeader: namesKinds, IsHeader: func(names []string) bool {
 		return isEdgeHeader(names) || namesRoles(names, roles)
 	}}
 	if stream.StartsWith(signature) {
@@ -200,8 +206,11 @@ func (l *edgeList) notePassedOver(d *draft) {
 	if len(table.Title) > 0 {
 		d.remark("Skipped %s above the table as a title, starting with %s.", words.Count(len(table.Title), "line"), words.Quote(table.Title[0]))
 	}
-	if table.Header != nil && !isEdgeHeader(tabular.Names(table.Header)) && l.opt.Columns == "" {
+	if table.Header != nil && !isEdgeHeader(tabular.Names(table.Header)) && l.opt.Columns+l.opt.Header == "" {
 		d.remark("Took %s as the header.", words.Quote(strings.Join(table.Header, " ")))
+	}
+	if rows := table.Sample; l.opt.Columns == "" && len(rows) == 2 && table.Width == 2 && isZero(rows[0][0]) && isZero(rows[1][1]) && rows[0][1] != "1" {
+		d.remark("Read the two rows as links; if they are an adjacency matrix, name its rows and columns.")
 	}
 	if table.InnerComments > 0 && !l.ours {
 		d.remark("Skipped %s among the rows, starting with # or %%.", words.Count(table.InnerComments, "comment line"))
@@ -214,11 +223,6 @@ func (l *edgeList) notePassedOver(d *draft) {
 	}
 	if id := idInTwoSpellings(table.Column(l.source), table.Column(l.target)); id != "" {
 		d.remark("One column writes the id %s and the other %s.0, and as text these are two nodes; if they are one, save both columns as whole numbers.", id, id)
-	}
-	if table.Header == nil && !l.ours && firstLinkIsApart(d.Batches()) {
-		from, to := table.Sample[0][l.source], table.Sample[0][l.target]
-		d.remark("The first row links %s and %s, which appear nowhere else; if it is a header, pass --columns %s.",
-			words.Quote(from), words.Quote(to), words.Quote("source="+from+",target="+to))
 	}
 }
 
@@ -244,26 +248,6 @@ func idInTwoSpellings(sources, targets []string) string {
 		}
 	}
 	return ""
-}
-
-// firstLinkIsApart reports whether the first record joins two text ids that no
-// other has, in a list long enough for that to stand out.
-func firstLinkIsApart(batches []graph.Batch) bool {
-	if len(batches) == 0 || len(batches[0].From) < 5 || batches[0].From[0] < textID || batches[0].To[0] < textID {
-		return false
-	}
-	from, to, mentions := batches[0].From[0], batches[0].To[0], 0
-	for _, batch := range batches {
-		for i, u := range batch.From {
-			if v := batch.To[i]; u == from || u == to || v == from || v == to {
-				mentions++
-				if mentions > 1 {
-					return false
-				}
-			}
-		}
-	}
-	return true
 }
 
 // mirrorBalance adds a hash of each record that runs up and subtracts that of

@@ -29,6 +29,7 @@ type idTable struct {
 	seed   maphash.Seed
 	salt   [2]uint64
 	shards [shards]idShard
+	unused []uint32 // tokens that turned out to be a header
 }
 
 type idShard struct {

@@ -18,14 +18,14 @@ import (
 type matrixTable struct {
 	table    *tabular.Table
 	ids      []string
-	labelled bool // the ids run along the top and down the first column
+	named    bool // the ids run along the top
+	labelled bool // and down the first column
 	missing  int  // cells such as NA
 }
 
-// findMatrix returns nil unless the top row repeats the first column, or all is
-// numbers with zeros on the diagonal. Narrower tables could be lists of edges.
+// findMatrix returns nil unless the top row repeats the first column, or the
+// numbers form a square that no list of edges is likely to.
 func findMatrix(table *tabular.Table) *matrixTable {
-	const narrowestLabelled, narrowestBare = 4, 5
 	top, rows := table.Header, table.Sample
 	if top == nil && len(rows) > 0 {
 		top, rows = rows[0], rows[1:]
@@ -36,30 +36,76 @@ func findMatrix(table *tabular.Table) *matrixTable {
 	if len(rows) > 0 && tabular.IsTotal(rows[len(rows)-1][0]) { // which reading then refuses by name
 		rows = rows[:len(rows)-1]
 	}
-	if len(top) < narrowestLabelled || len(rows) < narrowestLabelled-1 || len(rows) >= len(top) {
+	if len(top) < 2 || len(rows) > len(top) {
 		return nil
 	}
-	labelled := true
-	bare := table.Header == nil && len(top) >= narrowestBare && isZero(top[0])
-	for i, row := range rows {
-		labelled = labelled && row[0] != "" && strings.EqualFold(row[0], top[i+1])
-		bare = bare && len(row) >= len(top) && isZero(row[i+1]) && tabular.IsNumber(row[0])
-	}
-	m := &matrixTable{table: table}
+	m := &matrixTable{table: table, named: true}
 	switch {
-	case bare:
+	case table.Header == nil && isSquare(table.Sample, len(top)):
+		m.named = false
 		for i := range top {
 			m.ids = append(m.ids, strconv.Itoa(i+1))
 		}
-	case labelled:
-		m.labelled = true
-		for _, id := range top[1:] {
-			m.ids = append(m.ids, string(table.Text([]byte(id))))
-		}
-	default:
+		return m
+	case repeatsTop(top, rows):
+		m.labelled, top = true, top[1:]
+	case table.Header == nil && (len(top) < 3 || !numbersColumns(top)), isEdgeHeader(tabular.Names(top)):
+		return nil
+	case !isSquare(rows, len(top)):
 		return nil
 	}
+	for _, id := range top {
+		m.ids = append(m.ids, string(table.Text([]byte(id))))
+	}
 	return m
+}
+
+// repeatsTop reports whether the rows are named as the columns are. Two rows
+// could be so by chance, unless the corner is empty.
+func repeatsTop(top []string, rows [][]string) bool {
+	for i, row := range rows {
+		if i+1 == len(top) || row[0] == "" || !strings.EqualFold(row[0], top[i+1]) {
+			return false
+		}
+	}
+	return len(rows) > 2 || len(rows) == 2 && len(top) == 3 && top[0] == "" && !tabular.IsNumber(top[1])
+}
+
+// numbersColumns knows the header that pandas gives to columns with no names.
+func numbersColumns(top []string) bool {
+	for i, cell := range top {
+		if cell != strconv.Itoa(i) {
+			return false
+		}
+	}
+	return true
+}
+
+// isSquare reports whether rows are n numbers each, with zeros on the diagonal,
+// or only zeros and ones, or symmetric. From five columns on they may stop
+// short, as a sample does. Two links between whole numbers are no square.
+func isSquare(rows [][]string, n int) bool {
+	if len(rows) > n || len(rows) < min(n, 4) {
+		return false
+	}
+	hollow, binary, symmetric, whole := true, true, true, true
+	for i, row := range rows {
+		if len(row) < n || !tabular.IsNumber(row[0]) {
+			return false
+		}
+		hollow = hollow && isZero(row[i])
+		symmetric = symmetric && (n > 3 || row[i] == rows[0][0])
+		for j, cell := range row[:n] {
+			x, err := tabular.Numbers{}.Parse([]byte(cell))
+			binary = binary && err == nil && (x == 0 || x == 1)
+			symmetric = symmetric && (j >= i || cell == rows[j][i])
+			whole = whole && !strings.ContainsAny(cell, ".,")
+		}
+	}
+	if n == 2 {
+		return hollow && (!whole || isZero(rows[0][1]) || isZero(rows[1][0]))
+	}
+	return hollow || binary || symmetric
 }
 
 func isZero(cell string) bool {
@@ -77,9 +123,9 @@ func (m *matrixTable) read(ctx context.Context, opt Options) (*draft, error) {
 	first, row := 0, 0
 	if m.labelled {
 		first = 1
-		if table.Header == nil {
-			row = -1
-		}
+	}
+	if m.named && table.Header == nil {
+		row = -1
 	}
 	numbers := make([]tabular.Numbers, n)
 	for column, id := range m.ids {

@@ -67,13 +67,13 @@ func (d *draft) readNodeTable(ctx context.Context, opt Options) (err error) {
 	case table.Header == nil && table.Width == 2:
 		label = 1
 	case table.Find("index", "id") < 0:
-		id = max(0, table.Find(idNames...))
+		id = max(0, table.Find(tabular.ID...))
 	}
 	return d.addNodes(ctx, table, id, label)
 }
 
 func openNodeTable(stream *source.Stream, opt Options) (*tabular.Table, error) {
-	isHeader := func(names []string) bool { return tabular.FirstOf(names, idNames) >= 0 }
+	isHeader := func(names []string) bool { return tabular.FirstOf(names, tabular.ID) >= 0 }
 	return tabular.OpenStream(stream, opt.Encoding, withNetzschleuder(stream, tabular.Spec{IsHeader: isHeader}))
 }
 

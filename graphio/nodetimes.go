@@ -2,7 +2,6 @@ package graphio
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -15,26 +14,22 @@ import (
 	"github.com/accrete/accrete/internal/words"
 )
 
-var idNames = []string{"id", "node", "nodeid", "paper", "paperid", "user", "userid", "vertex", "index", "name", "label"}
-
 // minDated is the share of nodes that must find a time. Below it, the two
 // files most likely spell their ids differently.
 const minDated = 0.9
 
 // A dating is the times that a file gives to nodes.
 type dating struct {
-	column    *timecol.Column
-	nodes     []uint32
-	times     []float64
-	strangers []string // a few ids that are not in the network
+	column   *timecol.Column
+	nodes    []uint32
+	times    []float64
+	mismatch string // how a message on nodes with no time ends
 }
 
 func (t *dating) add(nodes *graph.Builder, id string, cell []byte) error {
 	time, err := t.column.Parse(cell)
 	if u, ok := nodes.Find(id); ok {
 		t.nodes, t.times = append(t.nodes, u), append(t.times, time)
-	} else if len(t.strangers) < 3 {
-		t.strangers = append(t.strangers, words.Quote(id))
 	}
 	return err
 }
@@ -63,7 +58,7 @@ func (d *draft) readNodeTimes(ctx context.Context, opt Options) error {
 	}
 	d.Clock = clock
 	d.setBirths(t.nodes, t.times)
-	return d.checkBirths(stream.Name, t.strangers)
+	return d.checkBirths(stream.Name, t.mismatch)
 }
 
 func (d *draft) dateByPosition(_ context.Context, stream *source.Stream, opt Options, t *dating) (err error) {
@@ -80,23 +75,29 @@ func (d *draft) dateByPosition(_ context.Context, stream *source.Stream, opt Opt
 }
 
 func (d *draft) dateByTable(ctx context.Context, stream *source.Stream, opt Options, t *dating) error {
-	table, err := tabular.OpenStream(stream, opt.Encoding, withNetzschleuder(stream, tabular.Spec{MinWidth: 2, IsHeader: func(names []string) bool {
-		return tabular.FirstOf(names, timeNames) >= 0 && !slices.ContainsFunc(names, tabular.IsNumber)
-	}}))
+	either := []*graph.Builder{&d.Builder, d.byID()}
+	keys := tabular.Keys{Values: []tabular.Role{timeNames}, Repeats: true, Known: func(id string) bool {
+		return slices.ContainsFunc(either, func(nodes *graph.Builder) bool {
+			_, found := nodes.Find(id)
+			return found
+		})
+	}}
+	table, err := tabular.OpenStream(stream, opt.Encoding, withNetzschleuder(stream, keys.Spec()))
 	if err != nil {
 		return err
 	}
-	idColumn, timeColumn, err := nodeTimeColumns(table)
+	keyed, err := keys.In(table)
 	if err != nil {
-		return fmt.Errorf("%s: %w", table.Name, err)
-	}
-	if t.column, err = newTimeColumn(table, timeColumn, opt.TimeFormat); err != nil {
 		return err
 	}
-	nodes := d.namesOrIDs(table, idColumn)
-	return table.Each(ctx, func(cells [][]byte) error {
-		return t.add(nodes, string(table.Text(cells[idColumn])), cells[timeColumn])
-	})
+	if t.column, err = newTimeColumn(table, keyed.Columns[0], opt.TimeFormat); err != nil {
+		return err
+	}
+	nodes := d.namesOrIDs(table, keyed.IDColumn)
+	either = []*graph.Builder{nodes}
+	err = keyed.Each(ctx, func(id string, values [][]byte) error { return t.add(nodes, id, firstInSet(values[0])) })
+	t.mismatch = keyed.Mismatch()
+	return err
 }
 
 func (d *draft) byID() *graph.Builder { return &graph.Builder{Nodes: d.Nodes, Labels: d.ids} }
@@ -136,27 +137,6 @@ func newTimeColumn(table *tabular.Table, column int, format string) (*timecol.Co
 	return timecol.New(sample, format)
 }
 
-func nodeTimeColumns(table *tabular.Table) (id, time int, err error) {
-	id, time = table.Find(idNames...), table.Find(timeNames...)
-	switch {
-	case len(table.Sample) == 0 || table.Width < 2:
-		return 0, 0, errors.New("want an id and a time on each line")
-	case time >= 0 && id >= 0:
-		return id, time, nil
-	case time >= 0: // the first other column that has a name
-		for column, name := range table.Header {
-			if column != time && (name != "" || table.Width == 2) {
-				return column, time, nil
-			}
-		}
-	case table.Width == 2 && id == 1:
-		return 1, 0, nil
-	case table.Width == 2 || len(table.Column(2)) == 0:
-		return 0, 1, nil
-	}
-	return 0, 0, fmt.Errorf("cannot tell which of %d columns hold the id and the time; add a header that names them id and date", table.Width)
-}
-
 // setBirths keeps the earliest time of a node that is listed more than once.
 func (d *draft) setBirths(nodes []uint32, times []float64) {
 	d.Births = slices.Repeat([]float64{math.NaN()}, d.Nodes)
@@ -173,7 +153,7 @@ func (d *draft) setBirths(nodes []uint32, times []float64) {
 	}
 }
 
-func (d *draft) checkBirths(file string, strangers []string) error {
+func (d *draft) checkBirths(file, mismatch string) error {
 	var examples []string
 	missing := 0
 	for u, birth := range d.Births {
@@ -185,12 +165,8 @@ func (d *draft) checkBirths(file string, strangers []string) error {
 		}
 	}
 	if dated := d.Nodes - missing; float64(dated) < minDated*float64(d.Nodes) {
-		hint := ""
-		if len(strangers) > 0 {
-			hint = ", while it lists " + words.List(strangers, "and") + ", which are not in the network"
-		}
-		return fmt.Errorf("%s: only %s of %s find a time; it has none for %s%s; ids must match as text",
-			file, words.Int(dated), words.Count(d.Nodes, "node"), words.List(examples, "or"), hint)
+		return fmt.Errorf("%s: only %s of %s find a time; it has none for %s%s",
+			file, words.Int(dated), words.Count(d.Nodes, "node"), words.List(examples, "or"), mismatch)
 	}
 	if missing > 0 {
 		d.remark("Found no time for %s, such as %s.", words.Count(missing, "node"), examples[0])

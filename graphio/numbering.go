@@ -62,6 +62,7 @@ func (t *idTable) number(ctx context.Context, b *graph.Builder, declared idRange
 	if err != nil {
 		return err
 	}
+	t.unused = slices.DeleteFunc(t.unused, func(token uint32) bool { return slices.Contains(listed, token) })
 	names, nodeOfText, err := t.sortTexts(uint32(numbers.count))
 	if err != nil {
 		return err
@@ -186,8 +187,9 @@ func (t *idTable) sortTexts(first uint32) (names []string, nodeOf []uint32, err 
 			token += shards
 		})
 	}
+	order = slices.DeleteFunc(order, func(token uint32) bool { return slices.Contains(t.unused, token|textID) })
 	byToken.sort(order)
-	names, nodeOf = memory.Make[string](total), memory.Make[uint32](len(byToken))
+	names, nodeOf = memory.Make[string](len(order)), memory.Make[uint32](len(byToken))
 	for i, token := range order {
 		names[i], nodeOf[token] = byToken[token], first+uint32(i)
 	}

@@ -27,6 +27,7 @@ type Options struct {
 	Network    string // the name or number of a network, sheet or file, where the input has several
 	Encoding   string // of text with no byte order mark; empty means UTF-8
 	Columns    string // roles by position, as in "_,source,target,weight,time", or by name, as in "weight=km,time=_"
+	Header     string // "yes" or "no": whether the first row of a table names its columns
 	Directed   bool
 	Undirected bool
 	Reverse    bool // turn every link round
@@ -45,6 +46,10 @@ func (o Options) check() error {
 	switch {
 	case o.Directed && o.Undirected:
 		return fault.Optionf("--directed and --undirected contradict each other")
+	case o.Reverse && o.Undirected:
+		return fault.Optionf("--reverse has no direction to turn under --undirected; drop one of them")
+	case o.Header != "" && o.Header != "yes" && o.Header != "no":
+		return fault.Optionf("--header is %q, want yes or no", o.Header)
 	case o.Signed != "" && o.Signed != "positive" && o.Signed != "ignore":
 		return fault.Optionf("--signed is %q, want positive or ignore", o.Signed)
 	}
@@ -131,6 +136,9 @@ func readFormat(ctx context.Context, stream *source.Stream, opt Options) (*draft
 	f, err := chooseFormat(stream, opt)
 	if err != nil {
 		return nil, err
+	}
+	if roles, _ := namedRoles(opt.Columns); !f.isTable() && opt.Header+roles["source"]+roles["target"] != "" {
+		return nil, fault.Optionf("%s is %s and not a table, so it takes neither --header nor a source or target in --columns", stream.Name, f.name)
 	}
 	d, err := f.read(ctx, stream, opt)
 	if err != nil {

@@ -65,61 +65,29 @@ func (s *pointSet) shortestTree() (tree []edge, length float64) {
 	return tree, length
 }
 
-var (
-	xNames      = []string{"x", "easting", "xcoord"}
-	yNames      = []string{"y", "northing", "ycoord"}
-	sphereNames = []string{"lat", "latitude", "lon", "long", "lng", "longitude"}
-	placeNames  = []string{"id", "node", "name", "label", "city", "place"}
-)
-
-// pointColumns returns -1 for names that are not there.
-func pointColumns(table *tabular.Table) (name, x, y int, err error) {
-	name, x, y = table.Find(placeNames...), table.Find(xNames...), table.Find(yNames...)
-	if name >= 0 && len(table.Column(name)) == 0 {
-		name = -1
-	}
-	switch {
-	case len(table.Sample) == 0 || table.Width < 2:
-		return 0, 0, 0, errors.New("holds no points; want x and y on each line")
-	case x >= 0 && y >= 0:
-		if name < 0 && min(x, y) > 0 && table.Header[0] != "" && len(table.Column(0)) > 0 {
-			name = 0
-		}
-		return name, x, y, nil
-	case table.Find(sphereNames...) >= 0:
-		return 0, 0, 0, errors.New("degrees of latitude and longitude differ in length; project the points onto a plane, and name the columns x and y")
-	case table.Width <= 3:
-		return table.Width - 3, table.Width - 2, table.Width - 1, nil
-	}
-	return 0, 0, 0, fmt.Errorf("cannot tell which of %d columns hold the places; add a header that names them x and y", table.Width)
-}
-
 // readPoints reads a table of x and y, perhaps with names.
 func readPoints(ctx context.Context, path string) (*pointSet, error) {
-	table, err := tabular.OpenFile(ctx, path, "", tabular.Spec{MinWidth: 2, IsHeader: func(names []string) bool {
-		return slices.Contains(names, "x") && slices.Contains(names, "y")
-	}})
+	table, err := tabular.OpenKeyed(ctx, path, "", tabular.Keys{Values: []tabular.Role{tabular.X, tabular.Y}, Optional: true})
 	if err != nil {
 		return nil, err
 	}
 	defer table.Close()
-	nameColumn, xColumn, yColumn, err := pointColumns(table)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", table.Name, err)
+	if table.Find("lat", "latitude") == table.Columns[1] {
+		return nil, fmt.Errorf("%s: degrees of latitude and longitude differ in length; project the points onto a plane, and name the columns x and y", table.Name)
 	}
-	set, xs, ys := &pointSet{path: path}, table.Numbers(xColumn), table.Numbers(yColumn)
+	set, xs, ys := &pointSet{path: path}, table.Numbers(table.Columns[0]), table.Numbers(table.Columns[1])
 	var (
 		names []string
 		sum   Point
 	)
-	err = table.Each(ctx, func(cells [][]byte) error {
-		x, errX := xs.Parse(cells[xColumn])
-		y, errY := ys.Parse(cells[yColumn])
+	err = table.Each(ctx, func(name string, place [][]byte) error {
+		x, errX := xs.Parse(place[0])
+		y, errY := ys.Parse(place[1])
 		if errX != nil || errY != nil || math.IsNaN(x+y) || math.IsInf(x+y, 0) {
-			return fmt.Errorf("the place is %s, %s; want two numbers", words.Quote(string(cells[xColumn])), words.Quote(string(cells[yColumn])))
+			return fmt.Errorf("the place is %s, %s; want two numbers", words.Quote(string(place[0])), words.Quote(string(place[1])))
 		}
 		isSum := len(set.points) > 1 && math.Hypot(x-sum.X, y-sum.Y) <= 1e-3*math.Hypot(x, y)
-		if isSum && tabular.IsTotal(string(cells[max(0, nameColumn)])) {
+		if isSum && tabular.IsTotal(name) {
 			return errors.New("this row is the total of those above, and would count as a point; remove it")
 		}
 		sum = Point{sum.X + x, sum.Y + y}
@@ -127,11 +95,7 @@ func readPoints(ctx context.Context, path string) (*pointSet, error) {
 		if len(set.points) > mostSearched {
 			return fmt.Errorf("more than %d points, which is the limit of the search", mostSearched)
 		}
-		if nameColumn >= 0 {
-			name := string(table.Text(cells[nameColumn]))
-			if name == "" || slices.Contains(names, name) {
-				return fmt.Errorf("the name %s is empty or used before; give each point its own", words.Quote(name))
-			}
+		if name != "" {
 			names = append(names, name)
 		}
 		return nil

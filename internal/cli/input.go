@@ -21,6 +21,7 @@ func addReadFlags(cmd *cobra.Command) *graphio.Options {
 	flags.StringVar(&opt.Network, "network", "", "the `NAME` or number of the network to read, in a file, workbook or archive of several")
 	flags.BoolVar(&opt.IDs, "ids", false, "name nodes by their ids even if they have labels")
 	flags.StringVar(&opt.Columns, "columns", "", "the `ROLES` of the columns, by position as in _,source,target,weight,time or by name as in weight=km,time=_")
+	flags.StringVar(&opt.Header, "header", "", "the `ANSWER`, yes or no, to whether a table's first row names its columns")
 	flags.BoolVar(&opt.Directed, "directed", false, "links run from source to target")
 	flags.BoolVar(&opt.Undirected, "undirected", false, "links have no direction")
 	flags.BoolVar(&opt.Reverse, "reverse", false, "links run from target to source")

@@ -94,12 +94,23 @@ func (r *reading) findFirstRow(head []byte, spec Spec) (first int, err error) {
 				return first, nil
 			}
 			r.header = first
+		case r.header < 0 && r.omitsRowNames(head, first):
+			r.header = first
+			return first + 1, nil
 		case first >= maxTitle || filled > 1 && r.sharesIDs(first):
 			err = fmt.Errorf("found %d fields, but most rows have %d; mend the row, or start it with # if it is a title", filled, r.width)
 			return 0, &rowError{source.CountLines(head[:r.starts[first]]), err}
 		}
 	}
 	return first, nil
+}
+
+// omitsRowNames reports whether row i is a header as R's write.table has it: in
+// quotes, and one short of rows that start with their number or name.
+func (r *reading) omitsRowNames(head []byte, i int) bool {
+	row := r.rows[i]
+	return len(row) > 1 && len(row) == r.width-1 && i+1 < len(r.rows) && head[r.starts[i]] == '"' && head[r.starts[i+1]] == '"' &&
+		(r.rows[i+1][0] == "1" || r.rows[i+1][0] == row[0])
 }
 
 // sharesIDs reports whether a row of the wrong width is a broken row rather than a title.
@@ -180,13 +191,13 @@ func (r *reading) recurs(cell string, i int) bool {
 }
 
 // setHeader also lines up the header of R's write.table, which does not name
-// its column of quoted row numbers.
+// its column of quoted row names.
 func (t *Table) setHeader(header []string, spec Spec) {
 	if spec.Layout == AnyLayout && len(header) > 1 {
 		t.repeated = header
 	}
 	shifted := len(t.Sample) > 0 && !slices.ContainsFunc(t.Sample, func(row []string) bool {
-		return len(row) != len(header)+1 || row[len(header)] == "" || !IsNumber(row[0])
+		return len(row) != len(header)+1 || row[len(header)] == "" || !IsNumber(row[0]) && t.Sample[0][0] != header[0]
 	})
 	if shifted && bytes.Contains(t.pending, []byte("\n\""+t.Sample[0][0]+`"`)) {
 		header = append([]string{""}, header...)

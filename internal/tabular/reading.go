@@ -107,8 +107,8 @@ func (r *reading) isReallySpaced(spaced *reading) bool {
 	return false
 }
 
-func all(cells []string, test func(string) bool) bool {
-	return !slices.ContainsFunc(cells, func(cell string) bool { return !test(cell) })
+func all[T any](items []T, test func(T) bool) bool {
+	return !slices.ContainsFunc(items, func(item T) bool { return !test(item) })
 }
 
 var (

@@ -95,6 +95,9 @@ func Open(name string, text io.Reader, spec Spec) (*Table, error) {
 	}
 }
 
+// IsSpaced reports whether whitespace separates the cells.
+func (t *Table) IsSpaced() bool { return t.separator == Whitespace }
+
 // readUpTo appends input to buffer until it holds size bytes or the input ends.
 func (t *Table) readUpTo(buffer []byte, size int) (_ []byte, err error) {
 	if !t.ended {
