@@ -256,18 +256,41 @@ type profile struct {
 	ultimate          float64
 }
 
-func (a *ageingModel) profile(i int, near, far float64) profile {
-	var (
-		c             career
-		p             posterior
-		now, then, at [curves]float64
-		out           profile
-	)
-	a.read(i, &c)
-	a.infer(&c, &p)
-	a.spentBy(a.age(i), &now)
-	a.spentBy(a.age(i)+near, &then)
-	a.spentBy(a.age(i)+far, &at)
+// A profiler gives the profiles of nodes in order of arrival. In a large network most
+// have gained no link, and those of the same age and stock share one profile.
+type profiler struct {
+	*ageingModel
+	near, far float64
+	quiet     [4]struct { // the last such node, by its stock
+		age float64
+		profile
+	}
+
+	career        career // this and the rest are scratch
+	posterior     posterior
+	now, then, at [curves]float64
+}
+
+func (a *profiler) of(i int) profile {
+	const sameAge = 0.999 // the tables' own ages lie several percent apart
+	times := a.received.upTo(i, a.origin)
+	if len(times) >= len(a.quiet) || len(times) > 0 && times[len(times)-1] > a.born[i] {
+		return a.workOut(i)
+	}
+	last := &a.quiet[len(times)]
+	if age := a.age(i); last.age == 0 || age < sameAge*last.age {
+		last.age, last.profile = age, a.workOut(i)
+	}
+	return last.profile
+}
+
+func (a *profiler) workOut(i int) (out profile) {
+	c, p, now, then, at := &a.career, &a.posterior, &a.now, &a.then, &a.at
+	a.read(i, c)
+	a.infer(c, p)
+	a.spentBy(a.age(i), now)
+	a.spentBy(a.age(i)+a.near, then)
+	a.spentBy(a.age(i)+a.far, at)
 	for g, chance := range &p.chance {
 		fitness := chance * p.shape / p.rates[g]
 		out.lambda += fitness

@@ -42,8 +42,9 @@ func (r *record) examples(ctx context.Context, origin, horizon float64, opt Opti
 	nodes := r.sample(origin, mostExamples, opt.Seed)
 	examples := make([]example, len(nodes))
 	return examples, parallel.Range(ctx, len(nodes), 1024, func(_, lo, hi int) {
+		profiles := profiler{ageingModel: model, near: horizon, far: horizon}
 		for j := lo; j < hi; j++ {
-			o := r.outlook(nodes[j], origin, horizon, model.profile(nodes[j], horizon, horizon).near)
+			o := r.outlook(nodes[j], origin, horizon, profiles.of(nodes[j]).near)
 			examples[j] = example{o, float64(len(r.received.upTo(nodes[j], origin+horizon+slack*r.tick))) - o.total}
 		}
 	})

@@ -11,6 +11,7 @@ import (
 
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
+	"github.com/accrete/accrete/internal/memory"
 	"github.com/accrete/accrete/internal/parallel"
 	"github.com/accrete/accrete/internal/radix"
 	"github.com/accrete/accrete/internal/words"
@@ -217,11 +218,13 @@ func (r *record) forecast(ctx context.Context, result *Result, examples []exampl
 	in := newIntervals(examples, expected)
 	model := r.fitAgeing(origin, horizon, opt.Offset, opt.Seed)
 	logUnit := math.Log(max(1, r.clock.Year()))
-	nodes := make([]Node, len(r.ids))
+	nodes := memory.Make[Node](len(r.ids))
 	err := parallel.Range(ctx, len(nodes), 1024, func(_, lo, hi int) {
+		profiles := profiler{ageingModel: model, near: fitted, far: horizon}
+		var o outlook // outside the loop, as it lives on the heap
 		for i := lo; i < hi; i++ {
-			profile := model.profile(i, fitted, horizon)
-			o := r.outlook(i, origin, fitted, profile.near)
+			profile := profiles.of(i)
+			o = r.outlook(i, origin, fitted, profile.near)
 			gain := expected(&o)
 			low, high := in.gains(&o, gain)
 			// Past the fitted horizon, growth goes on as the ageing curve has it: for
@@ -239,10 +242,16 @@ func (r *record) forecast(ctx context.Context, result *Result, examples []exampl
 	return err
 }
 
+// sorted moves the nodes along the cycles of their order, since a copy would be the largest array of all.
 func sorted(nodes []Node, falling func(*Node) float64) []Node {
-	ordered := make([]Node, len(nodes))
-	for j, i := range radix.Order(len(nodes), func(i uint32) uint64 { return radix.FloatKey(-falling(&nodes[i])) }) {
-		ordered[j] = nodes[i]
+	order := radix.Order(len(nodes), func(i uint32) uint64 { return radix.FloatKey(-falling(&nodes[i])) })
+	for start := range uint32(len(nodes)) {
+		first, j := nodes[start], start
+		for order[j] != start {
+			next := order[j]
+			nodes[j], order[j], j = nodes[next], j, next
+		}
+		nodes[j], order[j] = first, j
 	}
-	return ordered
+	return nodes
 }

@@ -173,7 +173,7 @@ func (p *panel) gains(o *outlook) [methods]float64 {
 	return [methods]float64{
 		recentRate:       o.rate,
 		dampedRate:       p.damping * o.rate,
-		cohortRegression: min(ceiling, max(0, math.Expm1(floats.Dot(p.cohort[:], terms[:])))),
+		cohortRegression: min(ceiling, max(0, math.Expm1(p.cohort[0]*terms[0]+p.cohort[1]*terms[1]+p.cohort[2]*terms[2]))),
 		ageing:           min(ceiling, o.aged),
 		momentum:         min(ceiling, math.Exp(floats.Dot(p.momentum[:], o.signals[:]))),
 	}
