@@ -57,6 +57,18 @@ type family struct {
 	scored             []bool
 	models             map[spell.Form]*spell.Model
 	refined, sharpened map[*spell.Model]*spell.Model
+	guides             guides
+}
+
+// guides are the models of a family on much the same choices, by form, from which searches start.
+type guides struct{ plain, refined map[spell.Form]*spell.Model }
+
+// follow has the searches of f start from the models that another family has so far.
+func (f *family) follow(other *family) {
+	f.guides = guides{other.models, map[spell.Form]*spell.Model{}}
+	for _, m := range other.refined {
+		f.guides.refined[m.Form] = m
+	}
 }
 
 func newFamily(tl *spell.Timeline, steps int, scored []bool, seed uint64) *family {
@@ -66,7 +78,10 @@ func newFamily(tl *spell.Timeline, steps int, scored []bool, seed uint64) *famil
 	}
 	share := min(1, mostChoices/float64(choices+1), mostTargets/float64(tl.Nodes()+1))
 	scope := spell.Scope{Steps: steps, Scored: scored, Share: share, Seed: seed}
-	return &family{spell.NewSample(tl, scope), share, scored, map[spell.Form]*spell.Model{}, map[*spell.Model]*spell.Model{}, map[*spell.Model]*spell.Model{}}
+	return &family{
+		Sample: spell.NewSample(tl, scope), share: share, scored: scored,
+		models: map[spell.Form]*spell.Model{}, refined: map[*spell.Model]*spell.Model{}, sharpened: map[*spell.Model]*spell.Model{},
+	}
 }
 
 func countTrue(flags []bool) (n int) {
@@ -89,7 +104,7 @@ func (f *family) ranked(ctx context.Context, forms []spell.Form) ([]*spell.Model
 		defer task.Add(1)
 		i = len(forms) - 1 - i // the slowest first
 		if models[i] = f.models[forms[i]]; models[i] == nil {
-			models[i], err = f.Fit(ctx, forms[i])
+			models[i], err = f.Fit(ctx, forms[i], f.guides.plain[forms[i]])
 		}
 		return err
 	})
@@ -116,7 +131,7 @@ func (f *family) best(ctx context.Context, forms []spell.Form) (*spell.Model, er
 			break
 		}
 		if f.refined[m] == nil {
-			if f.refined[m], err = m.Refine(ctx); err != nil {
+			if f.refined[m], err = m.Refine(ctx, f.guides.refined[m.Form]); err != nil {
 				delete(f.refined, m)
 				return nil, err
 			}

@@ -105,6 +105,9 @@ func (c *contest) separateWalks(ctx context.Context, seed uint64) error {
 		if next.tooSmall() {
 			return nil
 		}
+		if round > 0 {
+			next.follow(c.unwalked)
+		}
 		c.unwalked = next
 	}
 }

@@ -143,6 +143,7 @@ func (a *Analysis) parameters(ctx context.Context, f *Fit, c *contest, winner me
 	whole := a.whole
 	if scored := c.familyOf(winner).scored; scored != nil || f.tl != a.tl {
 		whole = newFamily(f.tl, f.tl.Steps(), scored, a.seed)
+		whole.follow(c.familyOf(winner))
 	}
 	coarse, m, err := whole.headline(ctx, winner.forms())
 	if err != nil {

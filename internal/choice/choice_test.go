@@ -20,7 +20,7 @@ func grow(t *testing.T, m *model.Mixed, nodes int, directed bool) (*Turns, *spel
 	if err != nil {
 		t.Fatal(err)
 	}
-	fitted, err := spell.NewSample(tl, spell.Scope{Steps: tl.Steps(), Share: 1}).Fit(t.Context(), spell.Form{})
+	fitted, err := spell.NewSample(tl, spell.Scope{Steps: tl.Steps(), Share: 1}).Fit(t.Context(), spell.Form{}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -31,22 +31,23 @@ type pick struct {
 	into, onto mass // walks that reach it, and those from it to nodes still open
 }
 
-func (s stock) after(p *pick) stock {
-	return stock{s.weight - p.weight, s.nodes - 1, mass{s.mass[0] - p.into[0] + p.onto[0], s.mass[1] - p.into[1] + p.onto[1]}}
+// after returns what is left once a target is taken, whose walks change the mass by the given amount.
+func (s stock) after(weight float64, change mass) stock {
+	return stock{s.weight - weight, s.nodes - 1, s.mass.plus(change)}
 }
 
-// chance returns the probability of a pick.
-func (m *Shares) chance(s stock, p *pick) float64 {
-	chance, other := 0.0, 1.0
-	for w, share := range &m.Walks {
-		if s.mass[w] > noMass {
-			chance, other = chance+share*p.into[w]/s.mass[w], other-share
-		}
+func (p *pick) change() mass { return p.onto.minus(p.into) }
+
+// chance returns the probability of a target with the given weight, and the given walks into it.
+func (m *Shares) chance(s stock, weight float64, into mass) (chance float64) {
+	other := 1.0
+	if s.mass.friend > noMass {
+		chance, other = m.Walks[Friend]*into.friend/s.mass.friend, 1-m.Walks[Friend]
 	}
-	if m.Uniform > 0 {
-		return chance + other*((1-m.Uniform)*p.weight/s.weight+m.Uniform/s.nodes)
+	if s.mass.copy > noMass {
+		chance, other = chance+m.Walks[Copy]*into.copy/s.mass.copy, other-m.Walks[Copy]
 	}
-	return chance + other*p.weight/s.weight
+	return chance + other*((1-m.Uniform)*weight/s.weight+m.Uniform/s.nodes)
 }
 
 // An ordering is one turn with its links in some order.
@@ -64,9 +65,9 @@ func (o *ordering) load(t *turn, orders []uint8, weights Weights) {
 	size := t.size()
 	o.turn, o.order, o.picks = t, orders[t.at:][:size], slices.Grow(o.picks[:0], size)[:size]
 	for place, v := range o.order {
-		p := pick{weights[t.at+int(v)], mass{}.plus(t.direct[v]), t.own[v]}
+		p := pick{weights[t.at+int(v)], t.direct[v].load(), t.own[v]}
 		for _, x := range o.order[:place] {
-			p.into, p.onto = p.into.plus(t.pair[int(x)*size+int(v)]), p.onto.minus(t.pair[int(v)*size+int(x)])
+			p.into, p.onto = p.into.plus(t.pair[int(x)*size+int(v)].load()), p.onto.minus(t.pair[int(v)*size+int(x)].load())
 		}
 		o.picks[v] = p
 	}
@@ -76,9 +77,8 @@ func (o *ordering) load(t *turn, orders []uint8, weights Weights) {
 func (o *ordering) logChance(m *Mixture) (sum float64) {
 	s := o.start()
 	for _, v := range o.order {
-		p := o.picks[v]
-		p.weight = m.Weights[o.at+int(v)]
-		sum, s = sum+math.Log(m.chance(s, &p)), s.after(&p)
+		p, weight := &o.picks[v], m.Weights[o.at+int(v)]
+		sum, s = sum+math.Log(m.chance(s, weight, p.into)), s.after(weight, p.change())
 	}
 	return sum
 }
@@ -101,34 +101,39 @@ func (o *ordering) reinsert(e int, m *Shares, r *random.Stream) {
 	from := slices.Index(o.order, uint8(e))
 	others := slices.Delete(o.order, from, from+1)
 	row := o.pair[e*size:][:size]
+	// between returns the walks from e to v, and from v to e.
+	between := func(v uint8) (out, back mass) { return row[v].load(), o.pair[int(v)*size+e].load() }
 	for _, v := range others[from:] {
 		p := &o.picks[v]
-		p.into, p.onto = p.into.minus(row[v]), p.onto.plus(o.pair[int(v)*size+e])
+		out, back := between(v)
+		p.into, p.onto = p.into.minus(out), p.onto.plus(back)
 	}
 
-	first := pick{o.picks[e].weight, mass{}.plus(o.direct[e]), o.own[e]}
-	s, moved, ratio := o.start(), first, 1.0 // ratio is what the links before it gain by being before it
-	sum := m.chance(s, &moved)
-	o.odds = append(o.odds[:0], sum)
-	for _, v := range others {
+	weight, into, onto := o.picks[e].weight, o.direct[e].load(), o.own[e]
+	s, ratio := o.start(), 1.0 // ratio is what the links before it gain by being before it
+	odds := slices.Grow(o.odds[:0], size)[:size]
+	sum := m.chance(s, weight, into)
+	odds[0] = sum
+	for place, v := range others {
 		p := &o.picks[v]
-		behind := pick{weight: p.weight, into: p.into.plus(row[v])}
-		ratio = min(max(ratio*m.chance(s, p)/m.chance(s.after(&moved), &behind), 1e-250), 1e250)
-		s = s.after(p)
-		moved.into, moved.onto = moved.into.plus(o.pair[int(v)*size+e]), moved.onto.minus(row[v])
-		sum += ratio * m.chance(s, &moved)
-		o.odds = append(o.odds, sum)
+		out, back := between(v)
+		ratio *= m.chance(s, p.weight, p.into) / m.chance(s.after(weight, onto.minus(into)), p.weight, p.into.plus(out))
+		if !(ratio > 1e-250 && ratio < 1e250) {
+			ratio = min(max(ratio, 1e-250), 1e250)
+		}
+		s, into, onto = s.after(p.weight, p.change()), into.plus(back), onto.minus(out)
+		sum += ratio * m.chance(s, weight, into)
+		odds[place+1] = sum
 	}
-	to, _ := slices.BinarySearch(o.odds[:size-1], r.Float64()*sum)
-
-	for _, v := range others[:to] {
-		first.into, first.onto = first.into.plus(o.pair[int(v)*size+e]), first.onto.minus(row[v])
+	o.odds = odds
+	to, drawn := size-1, r.Float64()*sum
+	for ; to > 0 && odds[to-1] >= drawn; to-- {
+		p := &o.picks[others[to-1]]
+		out, back := between(others[to-1])
+		p.into, p.onto = p.into.plus(out), p.onto.minus(back)
+		into, onto = into.minus(back), onto.plus(out)
 	}
-	for _, v := range others[to:] {
-		p := &o.picks[v]
-		p.into, p.onto = p.into.plus(row[v]), p.onto.minus(o.pair[int(v)*size+e])
-	}
-	o.picks[e] = first
+	o.picks[e] = pick{weight, into, onto}
 	copy(o.order[to+1:], others[to:])
 	o.order[to] = uint8(e)
 }
@@ -145,12 +150,13 @@ func (o *ordering) options(into []option) {
 	for _, v := range o.order {
 		p := &o.picks[v]
 		into[v] = option{[walks]float64{-1, -1}, p.weight / s.weight, 1 / s.nodes}
-		for w := range walks {
-			if s.mass[w] > noMass {
-				into[v].walks[w] = max(0, p.into[w]/s.mass[w])
-			}
+		if s.mass.friend > noMass {
+			into[v].walks[Friend] = max(0, p.into.friend/s.mass.friend)
 		}
-		s = s.after(p)
+		if s.mass.copy > noMass {
+			into[v].walks[Copy] = max(0, p.into.copy/s.mass.copy)
+		}
+		s = s.after(p.weight, p.change())
 	}
 }
 

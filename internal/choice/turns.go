@@ -43,14 +43,16 @@ const (
 const noMass = 1e-10
 
 // A mass is the chance of each walk ending somewhere, summed over where it starts.
-type mass [walks]float64
+// It is no array, which the compiler would keep out of registers.
+type mass struct{ friend, copy float64 }
 
 // A stored mass takes half the room.
-type stored [walks]float32
+type stored struct{ friend, copy float32 }
 
-func (m mass) plus(s stored) mass  { return mass{m[0] + float64(s[0]), m[1] + float64(s[1])} }
-func (m mass) minus(s stored) mass { return mass{m[0] - float64(s[0]), m[1] - float64(s[1])} }
-func (m mass) store() stored       { return stored{float32(m[0]), float32(m[1])} }
+func (s stored) load() mass      { return mass{float64(s.friend), float64(s.copy)} }
+func (m mass) store() stored     { return stored{float32(m.friend), float32(m.copy)} }
+func (m mass) plus(o mass) mass  { return mass{m.friend + o.friend, m.copy + o.copy} }
+func (m mass) minus(o mass) mass { return mass{m.friend - o.friend, m.copy - o.copy} }
 
 // A turn is the links that one source made at one time, and where walks could have led.
 type turn struct {
@@ -213,17 +215,18 @@ func (tr *tracer) trace(t turn) turn {
 
 // restack stores the parts of a total, and returns the total of what was stored and the remainder.
 func restack(total mass, parts []mass, into []stored) mass {
-	for w := range walks {
-		for _, part := range parts {
-			total[w] -= part[w]
-		}
-		if total[w] < noMass {
-			total[w] = 0
-		}
+	for _, part := range parts {
+		total = total.minus(part)
+	}
+	if total.friend < noMass {
+		total.friend = 0
+	}
+	if total.copy < noMass {
+		total.copy = 0
 	}
 	for j, part := range parts {
 		into[j] = part.store()
-		total = total.plus(into[j])
+		total = total.plus(into[j].load())
 	}
 	return total
 }
@@ -238,13 +241,13 @@ func (tr *tracer) fromEarlier(t *turn) {
 		for _, y := range tr.in.of(x) {
 			n, onward := tr.note(y), 1/float64(tr.out.size[y])
 			// y's share of the total is reached·free, and both change.
-			t.total[Copy] += (each*float64(tr.out.size[y]-n.closed-1) - n.reached) * onward
+			t.total.copy += (each*float64(tr.out.size[y]-n.closed-1) - n.reached) * onward
 			n.closed++
 			n.reached += each
 		}
 	}
 	for _, x := range t.earlier {
-		t.total[Friend] += tr.free(x)
+		t.total.friend += tr.free(x)
 	}
 }
 
@@ -256,20 +259,20 @@ func (tr *tracer) amongTargets(t *turn) (direct, own []mass) {
 		tr.note(a.To).role = int32(j + 1)
 	}
 	for j, a := range targets {
-		own[j][Friend] = tr.free(a.To)
+		own[j].friend = tr.free(a.To)
 		for _, y := range tr.in.of(a.To) {
 			n, onward := tr.note(y), 1/float64(tr.out.size[y])
-			own[j][Copy] += float64(tr.out.size[y]-n.closed-1) * onward
-			direct[j][Copy] += n.reached * onward
+			own[j].copy += float64(tr.out.size[y]-n.closed-1) * onward
+			direct[j].copy += n.reached * onward
 			if n.role == earlierTarget {
-				direct[j][Friend] += onward
+				direct[j].friend += onward
 			} else if n.role > 0 {
-				tr.pairs[int(n.role-1)*size+j][Friend] = onward
+				tr.pairs[int(n.role-1)*size+j].friend = onward
 			}
 			for c := n.last; c > 0; c = tr.cited[c-1].previous {
 				i := int(tr.cited[c-1].target)
-				tr.pairs[i*size+j][Copy] += onward
-				tr.pairs[j*size+i][Copy] += onward
+				tr.pairs[i*size+j].copy += onward
+				tr.pairs[j*size+i].copy += onward
 			}
 			tr.cited = append(tr.cited, citation{uint32(j), n.last})
 			n.last = uint32(len(tr.cited))
@@ -277,9 +280,9 @@ func (tr *tracer) amongTargets(t *turn) (direct, own []mass) {
 	}
 	for i, a := range targets {
 		each := 1 / float64(max(tr.in.size[a.To], 1))
-		own[i][Copy] *= each
+		own[i].copy *= each
 		for j := range size {
-			tr.pairs[i*size+j][Copy] *= each
+			tr.pairs[i*size+j].copy *= each
 		}
 	}
 	return direct, own

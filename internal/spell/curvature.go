@@ -2,9 +2,12 @@ package spell
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/accrete/accrete/internal/memory"
 )
 
 // A curvature approximates the negated Hessian of an objective by that of a
@@ -16,6 +19,8 @@ type curvature struct {
 	diagonal []float64    // of each log fitness
 	cross    []float32    // a row of params for each log fitness, over its diagonal
 	inverse  mat.SymDense // of the parameters' block once fitnesses are eliminated
+
+	corrections []float32 // those of the pass, by spell
 }
 
 // update measures the curvature at x, where o was last evaluated.
@@ -31,9 +36,10 @@ func (c *curvature) update(o *objective, x []float64) {
 	slopes := make([]float64, size)
 	information := make([]float64, size*size)
 	moments := o.timeMoments()
+	c.gatherCorrections(o)
 	var b belief
-	for i, links := range o.links {
-		o.addNode(i, x, moments, block, row)
+	for i, links := range slices.Backward(o.links) { // as in [pass.expect]
+		o.addNode(i, c.corrections[o.first[i]:o.first[i+1]], moments, block, row)
 		if !o.form.Fitness {
 			continue
 		}
@@ -62,6 +68,16 @@ func (c *curvature) update(o *objective, x []float64) {
 	c.invert(block, information, size)
 }
 
+func (c *curvature) gatherCorrections(o *objective) {
+	if c.corrections == nil {
+		c.corrections = memory.Make[float32](len(o.spans))
+	}
+	clear(c.corrections)
+	for j, m := range o.members {
+		c.corrections[m.spell] += float32(o.corrections[j])
+	}
+}
+
 // timeMoments is the pass's ahead with each step weighted by its time, in the unit of births.
 func (o *objective) timeMoments() []float64 {
 	if o.form.Ageing != Exponential {
@@ -77,36 +93,47 @@ func (o *objective) timeMoments() []float64 {
 
 // addNode adds the spells of the i-th node to block, and sets row to the sum of
 // their covariates, each weighted by its expected links.
-func (o *objective) addNode(i int, x, moments, block, row []float64) {
-	n, offset, end := o.params, math.Exp(x[atOffset]), uint32(len(o.times))
+func (o *objective) addNode(i int, corrections []float32, moments, block, row []float64) {
+	n, own, spans := o.params, o.node[i], o.spans[o.first[i]:o.first[i+1]]
 	clear(row)
 	// The covariates of γ, the offset and the decay are g, a and d; that of the level is 1.
-	var e1, eg, ea, ed, egg, eag, eaa, edg, eda, edd float64
-	for s := int(o.first[i+1]) - 1; s >= int(o.first[i]); s-- {
-		spell, e := o.spans[s], max(o.ofSpell[s], 0)
-		g, a, d := o.logs[spell.degree], x[atGamma]*offset/(float64(spell.degree)+offset), 0.0
-		if moments != nil && o.ahead[spell.start] > o.ahead[end] {
-			d = o.birth[i] - (moments[spell.start]-moments[end])/(o.ahead[spell.start]-o.ahead[end]) // the mean age, negated
+	var all1, allG, allA, egg, eag, eaa, ed, edg, eda, edd float64
+	var after, momentAfter float64
+	for j := len(spans) - 1; j >= 0; {
+		bin := spans[j].bin
+		scale := own * o.level[bin]
+		var e1, eg, ea float64
+		for ; j >= 0 && spans[j].bin == bin; j-- {
+			s := spans[j]
+			g, a, rate := o.logs[s.degree], o.byOffset[s.degree], o.ahead[s.start]-after
+			after = o.ahead[s.start]
+			e := scale*o.kernel[s.degree]*rate + float64(corrections[j])
+			if e > 0 {
+				e1, eg, ea = e1+e, eg+e*g, ea+e*a
+				egg, eag, eaa = egg+e*g*g, eag+e*a*g, eaa+e*a*a
+			}
+			if moments == nil {
+				continue
+			}
+			if e > 0 && rate > 0 {
+				d := o.birth[i] - (moments[s.start]-momentAfter)/rate // the mean age, negated
+				ed, edg, eda, edd = ed+e*d, edg+e*d*g, eda+e*d*a, edd+e*d*d
+			}
+			momentAfter = moments[s.start]
 		}
-		end = spell.start
-		e1, eg, ea, ed = e1+e, eg+e*g, ea+e*a, ed+e*d
-		egg += e * g * g
-		eag += e * a * g
-		eaa += e * a * a
-		edg += e * d * g
-		eda += e * d * a
-		edd += e * d * d
-		bin := atBins + int(spell.bin)
-		line := block[bin*n:][:n]
-		row[bin] += e
-		line[atLevel] += e
-		line[atGamma] += e * g
-		line[atOffset] += e * a
-		line[bin] += e
+		at := atBins + int(bin)
+		line := block[at*n:][:n]
+		row[at] = e1
+		line[atLevel] += e1
+		line[atGamma] += eg
+		line[atOffset] += ea
+		line[at] += e1
+		all1, allG, allA = all1+e1, allG+eg, allA+ea
 	}
-	row[atLevel], row[atGamma], row[atOffset], row[atDecay] = e1, eg, ea, ed
-	for j, sums := range [][]float64{atLevel: {e1}, atGamma: {eg, egg}, atOffset: {ea, eag, eaa}, atDecay: {ed, edg, eda, edd}} {
-		for k, sum := range sums {
+	row[atLevel], row[atGamma], row[atOffset], row[atDecay] = all1, allG, allA, ed
+	sums := [atBins][atBins]float64{atLevel: {all1}, atGamma: {allG, egg}, atOffset: {allA, eag, eaa}, atDecay: {ed, edg, eda, edd}}
+	for j := range sums {
+		for k, sum := range sums[j][:j+1] {
 			block[j*n+k] += sum
 		}
 	}

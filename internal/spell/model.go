@@ -66,8 +66,9 @@ func NewSample(tl *Timeline, scope Scope) *Sample {
 func (s *Sample) Choices() int { return s.plain.total }
 
 // Fit returns the most likely model of a form, with any fitness gamma distributed.
-// The sample must have a choice.
-func (s *Sample) Fit(ctx context.Context, form Form) (*Model, error) {
+// The sample must have a choice. The search starts from like, unless that is nil:
+// a model of the same form, fitted to other choices of the timeline.
+func (s *Sample) Fit(ctx context.Context, form Form, like *Model) (*Model, error) {
 	l := s.plain
 	if form.Ageing == Curve {
 		l = s.aged()
@@ -76,7 +77,33 @@ func (s *Sample) Fit(ctx context.Context, form Form) (*Model, error) {
 	if form.Fitness {
 		components = 1
 	}
+	if like != nil {
+		return like.searchOn(l).model(ctx, 5e-3)
+	}
 	return newSearch(newObjective(l, form, components)).model(ctx, 5e-3)
+}
+
+// searchOn returns a search that stands as near to m as another layout of its timeline allows.
+func (m *Model) searchOn(l *layout) *search {
+	s := newSearch(newObjective(l, m.Form, len(m.Fitnesses)))
+	copy(s.x, m.point[:atBins])
+	s.x[atDecay] *= l.meanAge / m.layout.meanAge
+	for b, age := range append([]float64{0}, l.edges...) {
+		s.x[atBins+b] = m.point[atBins+m.binOf(age)]
+	}
+	rest := m.point[atBins+len(m.Levels):]
+	fitnesses := rest[copy(s.x[s.atPrior:s.params], rest):]
+	known := 0
+	for i := range s.x[s.params:] {
+		for known < len(fitnesses) && m.layout.nodes[known] < l.nodes[i] {
+			known++
+		}
+		s.x[s.params+i] = math.Log(m.meanFitness)
+		if known < len(fitnesses) && m.layout.nodes[known] == l.nodes[i] {
+			s.x[s.params+i] = fitnesses[known]
+		}
+	}
+	return s
 }
 
 // Sharpen refits an ageing curve on narrower bins. Within a bin the older nodes
@@ -86,17 +113,11 @@ func (s *Sample) Sharpen(ctx context.Context, m *Model) (*Model, error) {
 	if m.Ageing != Curve || len(s.fine().edges) <= len(m.Edges) {
 		return m, nil
 	}
-	search, bins := newSearch(newObjective(s.fine(), m.Form, len(m.Fitnesses))), len(m.Levels)
-	copy(search.x, m.point[:atBins])
-	copy(search.x[search.atPrior:], m.point[atBins+bins:])
-	for b, age := range append([]float64{0}, search.edges...) {
-		search.x[atBins+b] = m.point[atBins+m.binOf(age)]
-	}
 	tolerance := 0.01
 	if m.single != nil {
 		tolerance = m.roughly()
 	}
-	sharp, err := search.model(ctx, tolerance)
+	sharp, err := m.searchOn(s.fine()).model(ctx, tolerance)
 	if err == nil {
 		sharp.LogLikelihood, sharp.single = m.LogLikelihood, m.single
 	}
@@ -105,7 +126,8 @@ func (s *Sample) Sharpen(ctx context.Context, m *Model) (*Model, error) {
 
 // Refine lets fitness be a mixture of gamma laws, and returns m itself unless that
 // scores higher. One law forced on another shape biases γ, by 0.13 if fitness is uniform.
-func (m *Model) Refine(ctx context.Context) (*Model, error) {
+// The search starts from like if that is a mixture, as in [Sample.Fit].
+func (m *Model) Refine(ctx context.Context, like *Model) (*Model, error) {
 	const (
 		mostShape = 25 // beyond it fitness is so even that its shape cannot matter
 		promising = 4  // nats that a rough fit must gain to be finished
@@ -113,7 +135,7 @@ func (m *Model) Refine(ctx context.Context) (*Model, error) {
 	if len(m.Fitnesses) != 1 || m.Fitnesses[0].Shape > mostShape {
 		return m, nil
 	}
-	search, tolerance := m.split(), m.roughly()
+	search, tolerance := m.split(like), m.roughly()
 	if err := search.climb(ctx, max(1, tolerance)); err != nil || search.value < m.LogLikelihood+promising {
 		return m, err
 	}
@@ -128,8 +150,11 @@ func (m *Model) Refine(ctx context.Context) (*Model, error) {
 // roughly is the tolerance of a mixture's climb, which has long flat ridges.
 func (m *Model) roughly() float64 { return 0.05 + 2e-6*float64(m.layout.total) }
 
-// split returns a search that starts from m with its fitness in several components.
-func (m *Model) split() *search {
+// split returns a search that starts from like, or from m with its fitness in several components.
+func (m *Model) split(like *Model) *search {
+	if like != nil && like.single != nil {
+		return like.searchOn(m.layout)
+	}
 	s := newSearch(newObjective(m.layout, m.Form, mixed))
 	copy(s.x, m.point[:s.atPrior])
 	copy(s.x[s.params:], m.point[s.atPrior+perComponent:])
@@ -202,8 +227,7 @@ func (m *Model) natural(p Parameter, x float64) float64 {
 
 // resume returns a search that stands at the model's peak.
 func (m *Model) resume() *search {
-	s := newSearch(newObjective(m.layout, m.Form, len(m.Fitnesses)))
-	copy(s.x, m.point)
+	s := m.searchOn(m.layout)
 	s.value = s.evaluate(s.x, s.gradient)
 	return s
 }

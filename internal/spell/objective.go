@@ -40,12 +40,13 @@ type objective struct {
 	free            []bool
 	birth           []float64 // of each node, from the middle of the history, in mean ages
 	logs            []float64 // ln(k+a) of each degree
+	byOffset        []float64 // the slope of each degree's log kernel in the offset's coordinate
 	explained       []float64 // the expected links that would give each node its fitness
 }
 
 func newObjective(l *layout, form Form, components int) *objective {
 	o := &objective{pass: newPass(l), form: form, atPrior: atBins + len(l.byBin), logs: make([]float64, len(l.byDegree))}
-	o.explained = make([]float64, len(l.nodes))
+	o.byOffset, o.explained = make([]float64, len(l.byDegree)), make([]float64, len(l.nodes))
 	o.params = o.atPrior + components*perComponent
 	o.free = slices.Repeat([]bool{true}, o.params)
 	copy(o.free, []bool{atLevel: true, atGamma: !form.Flat, atOffset: !form.Flat, atDecay: form.Ageing == Exponential, atBins: form.Ageing == Curve})
@@ -69,6 +70,7 @@ func (o *objective) evaluate(x, gradient []float64) float64 {
 	for k := range o.kernel {
 		o.logs[k] = math.Log(float64(k) + offset)
 		o.kernel[k] = math.Exp(gamma * o.logs[k])
+		o.byOffset[k] = gamma * offset / (float64(k) + offset)
 	}
 	for b := range o.level {
 		o.level[b] = math.Exp(x[atBins+b])
@@ -91,7 +93,7 @@ func (o *objective) evaluate(x, gradient []float64) float64 {
 	for k, observed := range o.byDegree {
 		value += observed * gamma * o.logs[k]
 		gradient[atGamma] += (observed - o.ofDegree[k]) * o.logs[k]
-		gradient[atOffset] += (observed - o.ofDegree[k]) * gamma * offset / (float64(k) + offset)
+		gradient[atOffset] += (observed - o.ofDegree[k]) * o.byOffset[k]
 	}
 	for b, observed := range o.byBin {
 		value += observed * x[atBins+b]

@@ -3,22 +3,24 @@ package spell
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/accrete/accrete/internal/memory"
 )
 
 // A pass computes the likelihood of a layout under given weights, and the links
-// that they lead one to expect. A spell weighs node·kernel·level.
+// that they lead one to expect. A spell weighs node·kernel·level. That is cheaper
+// to multiply out again than to store, since the three tables stay in the cache.
 type pass struct {
 	*layout
 	node, kernel, level []float64 // by node, degree and bin of age
 
 	ofNode, ofDegree, ofBin []float64 // expected links
-	ofSpell                 []float64
 
-	weight []float64 // of each spell
-	totals []float64 // of each step
-	ahead  []float64 // the links that a unit of weight can expect from each step on
-	chosen []float64
+	totals      []float64 // the weight on offer at each step
+	ahead       []float64 // the links that a unit of weight can expect from each step on
+	corrections []float64 // to the links expected of each member, for being out of its draw, or in it only until chosen
+	chosen      []float64
 }
 
 func newPass(l *layout) *pass {
@@ -27,8 +29,7 @@ func newPass(l *layout) *pass {
 		layout: l,
 		node:   make([]float64, nodes), kernel: make([]float64, degrees), level: make([]float64, bins),
 		ofNode: make([]float64, nodes), ofDegree: make([]float64, degrees), ofBin: make([]float64, bins),
-		ofSpell: memory.Make[float64](len(l.spans)), weight: memory.Make[float64](len(l.spans)),
-		totals: memory.Make[float64](steps), ahead: memory.Make[float64](steps + 1),
+		totals: memory.Make[float64](steps), ahead: memory.Make[float64](steps + 1), corrections: memory.Make[float64](len(l.members)),
 	}
 }
 
@@ -44,72 +45,89 @@ func (p *pass) weigh() {
 	totals, kernel, level := p.totals, p.kernel, p.level
 	clear(totals)
 	for i, own := range p.node {
-		spans := p.spans[p.first[i]:p.first[i+1]]
-		weight := p.weight[p.first[i]:][:len(spans)]
 		previous := 0.0
-		for j, s := range spans {
+		for _, s := range p.spans[p.first[i]:p.first[i+1]] {
 			w := own * kernel[s.degree] * level[s.bin]
 			totals[s.start] += w - previous
-			weight[j], previous = w, w
+			previous = w
 		}
 	}
-	for t := 1; t < len(totals); t++ {
-		totals[t] += totals[t-1]
+	sum := 0.0
+	for t, change := range totals {
+		sum += change
+		totals[t] = sum
 	}
 }
 
-// race scores each draw. It leaves in ofSpell the corrections for spells that
-// were out of a draw, or in it only until chosen.
+// race scores each draw, and sets ahead and the corrections.
 func (p *pass) race() (logLikelihood float64) {
 	const leastRest = 1e-12 // below this share of the total, the rest is rounding error
+	node, kernel, level := p.node, p.kernel, p.level
 	clear(p.ahead)
-	clear(p.ofSpell)
 	for _, d := range p.draws {
 		members, total := p.members[d.lo:d.hi], p.totals[d.step]
-		rest, chosen := total, p.chosen[:0]
-		for j, s := range members {
-			rest -= p.weight[s]
-			if j < int(d.chosen-d.lo) {
-				chosen = append(chosen, p.weight[s])
-			}
+		rest, weights := total, p.corrections[d.lo:d.hi]
+		for j, m := range members {
+			weights[j] = node[m.node] * kernel[m.degree] * level[m.bin]
+			rest -= weights[j]
 		}
 		if !(rest > leastRest*total) {
 			return math.Inf(-1)
 		}
+		chosen := p.chosen[:0]
+		for _, w := range weights[:d.chosen-d.lo] {
+			chosen = append(chosen, w)
+		}
 		logChance, rate := race(chosen, rest)
 		logLikelihood += logChance
 		p.ahead[d.step] += rate
-		for j, s := range members {
-			p.ofSpell[s] -= p.weight[s] * rate
-			if j < len(chosen) {
-				p.ofSpell[s] += chosen[j]
-			}
+		for j, links := range chosen {
+			weights[j] = links - weights[j]*rate
+		}
+		for j := len(chosen); j < len(weights); j++ {
+			weights[j] *= -rate
 		}
 		p.chosen = chosen
 	}
 	// Summed from the end, since later steps have the smaller rates.
+	sum := 0.0
 	for t := len(p.totals) - 1; t >= 0; t-- {
-		p.ahead[t] += p.ahead[t+1]
+		sum += p.ahead[t]
+		p.ahead[t] = sum
 	}
 	return logLikelihood
 }
 
 func (p *pass) expect() {
-	ahead, ofDegree, ofBin := p.ahead, p.ofDegree, p.ofBin
+	ahead, kernel, level, ofNode, ofDegree, ofBin := p.ahead, p.kernel, p.level, p.ofNode, p.ofDegree, p.ofBin
 	clear(ofDegree)
 	clear(ofBin)
-	for i := range p.node {
-		spans := p.spans[p.first[i]:p.first[i+1]]
-		weight, ofSpell := p.weight[p.first[i]:][:len(spans)], p.ofSpell[p.first[i]:][:len(spans)]
+	binned := len(ofBin) > 1 // adding every spell to one bin would make each wait for the last
+	// A node's spells are read from the last, and memory is prefetched only if the nodes are too.
+	for i := len(p.node) - 1; i >= 0; i-- {
+		own, spans := p.node[i], p.spans[p.first[i]:p.first[i+1]]
 		sum, after := 0.0, 0.0
 		for j := len(spans) - 1; j >= 0; j-- {
 			s := spans[j]
 			from := ahead[s.start]
-			e := ofSpell[j] + weight[j]*(from-after)
+			e := own * kernel[s.degree] * level[s.bin] * (from - after)
 			ofDegree[s.degree] += e
-			ofBin[s.bin] += e
-			ofSpell[j], sum, after = e, sum+e, from
+			if binned {
+				ofBin[s.bin] += e
+			}
+			sum, after = sum+e, from
 		}
-		p.ofNode[i] = sum
+		ofNode[i] = sum
+	}
+	for j, m := range p.members {
+		e := p.corrections[j]
+		ofNode[m.node] += e
+		ofDegree[m.degree] += e
+		if binned {
+			ofBin[m.bin] += e
+		}
+	}
+	if !binned {
+		ofBin[0] = floats.Sum(ofNode)
 	}
 }

@@ -65,7 +65,7 @@ type belief struct {
 	mean, variance float64
 	top, sum       float64 // ln ∫ η^links·exp(-η·expected) dPrior(η) is top + ln sum
 
-	chances, means, logRates [mixed]float64 // of each component
+	chances, means, scales, logRates [mixed]float64 // of each component
 }
 
 func (p *Prior) believe(b *belief, links, expected float64) {
@@ -73,9 +73,12 @@ func (p *Prior) believe(b *belief, links, expected float64) {
 	b.expected, b.top, b.sum, b.mean, b.variance = expected, math.Inf(-1), 0, 0, 0
 	for k, c := range p.Components {
 		rate := expected + p.rates[k]
-		b.means[k], b.logRates[k] = (links+c.Shape)/rate, math.Log(rate)
+		b.scales[k], b.logRates[k] = 1/rate, math.Log(rate)
+		b.means[k] = (links + c.Shape) * b.scales[k]
 		b.chances[k] = terms.value[k] - (links+c.Shape)*b.logRates[k]
-		b.top = max(b.top, b.chances[k])
+		if !(b.chances[k] <= b.top) {
+			b.top = b.chances[k]
+		}
 	}
 	for k := range p.Components {
 		if b.chances[k] == b.top {
@@ -85,13 +88,14 @@ func (p *Prior) believe(b *belief, links, expected float64) {
 		}
 		b.sum += b.chances[k]
 	}
+	scale := 1 / b.sum
 	for k := range p.Components {
-		b.chances[k] /= b.sum
+		b.chances[k] *= scale
 		b.mean += b.chances[k] * b.means[k]
 	}
-	for k, c := range p.Components {
+	for k := range p.Components {
 		mean := b.means[k]
-		b.variance += b.chances[k] * (mean*mean/(links+c.Shape) + (mean-b.mean)*(mean-b.mean))
+		b.variance += b.chances[k] * (mean*b.scales[k] + (mean-b.mean)*(mean-b.mean))
 	}
 }
 
@@ -114,6 +118,7 @@ func (p *Prior) explain(b *belief, links, fitness, guess float64) {
 		p.believe(b, links, (links+p.Components[0].Shape)/fitness-p.rates[0])
 		return
 	}
+	const near = 0.01 // in standard deviations of the belief
 	low, high := math.Inf(-1), math.Inf(1)
 	for k := range p.Components {
 		low = max(low, -p.rates[k])
@@ -121,7 +126,9 @@ func (p *Prior) explain(b *belief, links, fitness, guess float64) {
 	for range 60 {
 		p.believe(b, links, guess)
 		excess := b.mean/fitness - 1
-		if !(math.Abs(excess) > 1e-6) {
+		step := excess * b.mean / b.variance
+		if !(step*step*b.variance > near*near) {
+			p.nudge(b, step)
 			return
 		}
 		if excess > 0 {
@@ -129,11 +136,24 @@ func (p *Prior) explain(b *belief, links, fitness, guess float64) {
 		} else {
 			high = guess
 		}
-		guess += excess * b.mean / b.variance
+		guess += step
 		if !(guess > low && guess < high) {
 			guess = (low + high) / 2
 		}
 	}
+}
+
+// nudge adds a little to the expected links of a belief by Taylor's series, which needs no logarithm.
+func (p *Prior) nudge(b *belief, step float64) {
+	for k := range p.Components {
+		rise := step * b.scales[k]
+		b.chances[k] *= 1 - (b.means[k]-b.mean)*step
+		b.means[k] *= 1 - rise
+		b.logRates[k] += rise
+	}
+	b.top += step * (step*b.variance/2 - b.mean)
+	b.mean -= step * b.variance
+	b.expected += step
 }
 
 // The coordinates of each component in a point.
@@ -169,7 +189,7 @@ func (p *Prior) slopes(b *belief, links float64, ofLikelihood, ofMean []float64)
 		own[atLogMean] = -chance * byLogRate
 		own[atLogOdds] = chance - c.Share
 		if ofMean != nil {
-			above, spread := mean-b.mean, 1/(b.expected+rate)
+			above, spread := mean-b.mean, b.scales[k]
 			own = ofMean[k*perComponent:][:perComponent]
 			own[atLogShape] = chance * (byLogShape*above + byLogRate*spread)
 			own[atLogMean] = chance * (mean*rate*spread - byLogRate*above)

@@ -41,49 +41,60 @@ func race(weights []float64, rest float64) (logChance, rate float64) {
 	return heavyRace(weights, rest, tau)
 }
 
-// heavyRace finds the peak, where rest·τ = 1 + Σ unspent(w·τ), by Newton's steps from a τ below it.
+// A clock is unspent(x) at x = w·τ, with its first two derivatives times x and x².
+type clock struct{ s, ds, dds float64 }
+
+// heavyRace finds the peak, where rest·τ = 1 + Σ unspent(w·τ), by Halley's steps from a τ below it.
 func heavyRace(weights []float64, rest, tau float64) (logChance, rate float64) {
-	clocks := float64(len(weights) + 1)
+	const near = 1e-3 // a relative step so short that Taylor's series carries the clocks over it
+	var room [16]clock
+	clocks, step := room[:0], 0.0
 	for range 100 {
-		excess, slope := 1-rest*tau, rest
+		clocks = clocks[:0]
+		excess, slope, bend := 1-rest*tau, rest*tau, 0.0
 		for _, w := range weights {
-			s, ds := unspent(w * tau)
-			excess, slope = excess+s, slope-w*ds
+			c := unspent(w * tau)
+			excess, slope, bend = excess+c.s, slope-c.ds, bend+c.dds
+			clocks = append(clocks, c)
 		}
-		step := excess / slope
-		tau += step
-		if step <= 1e-5*tau {
+		step = excess * slope / max(slope*slope-excess*bend/2, slope*slope/2)
+		tau *= 1 + step
+		if math.Abs(step) <= near {
 			break
 		}
 	}
 	// The peak's curvature in ln τ is 1 + Σ s·(s + x), and bend is the slope of that.
-	curvature, bend, product := 1.0, 0.0, rest*tau/clocks
-	for _, w := range weights {
-		x := w * tau
-		s, ds := unspent(x)
-		curvature, bend = curvature+s*(s+x), bend+x*(ds*(2*s+x)+s)
-		product /= s + x
-		if product < 1e-200 { // s + x is x/(1 - exp(-x))
-			logChance, product = logChance+math.Log(product), 1
+	count := float64(len(weights) + 1)
+	curvature, bend, product := 1.0, 0.0, 1.0
+	for j, w := range weights {
+		c, x := &clocks[j], w*tau
+		*c = clockAt(x, c.s+step*(c.ds+step*c.dds/2))
+		curvature, bend = curvature+c.s*(c.s+x), bend-c.dds
+		product *= c.s + x // x/(1 - exp(-x))
+		if product > 1e200 {
+			logChance, product = logChance-math.Log(product), 1
 		}
 	}
 	half := 0.5 / curvature
 	shift := bend / curvature
-	for j, w := range weights {
-		x := w * tau
-		s, ds := unspent(x)
-		weights[j] = 1 - s + half*x*(ds*(2*s+x+shift)+s)
+	for j, c := range clocks {
+		weights[j] = 1 - c.s + half*(c.ds*shift-c.dds)
 	}
-	logChance += math.Log(product*math.Sqrt(clocks/curvature)) + (clocks-1)*math.Log(tau/clocks) + clocks - rest*tau
+	logChance += math.Log(rest*tau/(product*math.Sqrt(count*curvature))) + (count-1)*math.Log(tau/count) + count - rest*tau
 	return logChance, tau*(1-half*shift) - 1/rest
 }
 
-// unspent returns x/(exp(x)-1) and its derivative.
-func unspent(x float64) (s, ds float64) {
-	if x < 0.25 {
+// unspent returns the clock whose s is x/(exp(x)-1).
+func unspent(x float64) clock {
+	if x < 0.5 {
 		square := x * x
-		return 1 - x/2 + square*(1.0/12-square*(1.0/720-square/30240)), x*(1.0/6-square/180) - 0.5
+		return clockAt(x, 1-x/2+square*(1.0/12-square*(1.0/720-square*(1.0/30240-square*(1.0/1209600)))))
 	}
-	s = x / (math.Exp(x) - 1)
-	return s, s * (1 - s - x) / x
+	return clockAt(x, x/(math.Exp(x)-1))
+}
+
+// clockAt finds the derivatives from the value.
+func clockAt(x, s float64) clock {
+	ds := s * (1 - s - x)
+	return clock{s, ds, -ds*(2*s+x) - s*x}
 }

@@ -11,7 +11,7 @@ import (
 // posterior mean given the links so far, so no weight looks ahead.
 type Replay struct {
 	model  *Model
-	prior  *Prior
+	means  *meanTable
 	tl     *Timeline
 	nodes  []replayed // those that can be chosen
 	kernel []float64
@@ -53,7 +53,7 @@ func (r *Replay) Evidence() (links, expected []float64) {
 func (m *Model) Replay(ctx context.Context, scored []bool, visit func(step int, r *Replay)) (*Replay, error) {
 	const settlings, mostDrift = 32, 1e4
 	tl := m.layout.tl
-	r := &Replay{model: m, prior: NewPrior(m.Fitnesses), tl: tl, nodes: memory.Make[replayed](tl.Nodes())[:0], passed: make([]int, len(m.Edges))}
+	r := &Replay{model: m, means: newMeanTable(NewPrior(m.Fitnesses)), tl: tl, nodes: memory.Make[replayed](tl.Nodes())[:0], passed: make([]int, len(m.Edges))}
 	due := 0
 	for t, now := range tl.Times {
 		if t%1024 == 0 && ctx.Err() != nil {
@@ -96,7 +96,7 @@ func (r *Replay) refresh(v int) {
 	node.expected += node.weight / node.fitness * (r.rate - node.since)
 	node.since = r.rate
 	if m.Fitness {
-		node.fitness, _ = r.prior.Posterior(float64(node.links), max(node.expected, 0))
+		node.fitness = r.means.mean(node.links, max(node.expected, 0))
 	}
 	for int(node.degree) >= len(r.kernel) {
 		r.kernel = append(r.kernel, m.Kernel(max(len(r.kernel), r.tl.Least)))

@@ -109,7 +109,7 @@ func (s *search) measure() {
 // reach returns the size of a move, on a scale where 1 is as far as a quadratic can be trusted.
 func (s *search) reach(move []float64) float64 {
 	largest := func(v []float64) float64 { return floats.Norm(v, math.Inf(1)) }
-	return max(2*math.Abs(move[atGamma]), largest(move[atOffset:atBins]), largest(move[s.atPrior:s.params]), largest(move[atBins:])/3)
+	return max(2*math.Abs(move[atGamma])/max(1, math.Abs(s.x[atGamma])), largest(move[atOffset:atBins]), largest(move[s.atPrior:s.params]), largest(move[atBins:])/3)
 }
 
 // propose sets direction by the two-loop recursion.

@@ -81,8 +81,8 @@ func TestSpellsGiveTheLikelihoodOfWeighingEveryNodeAtEveryTurn(t *testing.T) {
 		copy(p.level, levels)
 		got := p.run()
 		for _, d := range p.draws {
-			for _, s := range p.members[d.lo:d.chosen] {
-				got += math.Log(p.weight[s])
+			for _, m := range p.members[d.lo:d.chosen] {
+				got += math.Log(p.node[m.node] * p.kernel[m.degree] * p.level[m.bin])
 			}
 		}
 		want := slowLikelihood(tl, func(v uint32, degree int, age float64) float64 {
@@ -184,6 +184,18 @@ func TestPosteriorMatchesQuadrature(t *testing.T) {
 	}
 }
 
+func TestTabledMeansMatchThePosterior(t *testing.T) {
+	prior := NewPrior([]Component{{0.5, 0.4, 2}, {0.3, 1.5, 9}, {0.2, 4, 40}})
+	table, r := newMeanTable(prior), rand.New(rand.NewPCG(1, 2))
+	for range 20_000 {
+		links, expected := r.Uint32N(1+r.Uint32N(200)), math.Expm1(8*r.Float64())
+		want, _ := prior.Posterior(float64(links), expected)
+		if got := table.mean(links, expected); !(math.Abs(got/want-1) < 1e-3) {
+			t.Fatalf("%d links of %v expected give a mean of %v, want %v", links, expected, got, want)
+		}
+	}
+}
+
 // Large histories are fitted on the links to some nodes, and the others get their fitness from a replay.
 func TestASampleOfTargetsAndAReplayAgreeWithTheFullFit(t *testing.T) {
 	grown := &model.Mixed{Links: 6, Gamma: 0.8, Offset: 2, Fitness: model.Distribution{Kind: "gamma", Values: []float64{2}}, HalfLife: 1500}
@@ -193,7 +205,7 @@ func TestASampleOfTargetsAndAReplayAgreeWithTheFullFit(t *testing.T) {
 	}
 	tl := NewTimeline(net.History, false)
 	fit := func(share float64) *Model {
-		m, err := NewSample(tl, Scope{Steps: tl.Steps(), Share: share}).Fit(t.Context(), Form{Fitness: true, Ageing: Exponential})
+		m, err := NewSample(tl, Scope{Steps: tl.Steps(), Share: share}).Fit(t.Context(), Form{Fitness: true, Ageing: Exponential}, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -220,7 +232,7 @@ func TestASampleOfTargetsAndAReplayAgreeWithTheFullFit(t *testing.T) {
 
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := NewSample(tl, Scope{Steps: tl.Steps(), Share: 1}).Fit(ended, Form{}); err == nil {
+	if _, err := NewSample(tl, Scope{Steps: tl.Steps(), Share: 1}).Fit(ended, Form{}, nil); err == nil {
 		t.Error("a fit went on after its context ended")
 	}
 }

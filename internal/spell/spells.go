@@ -28,7 +28,10 @@ type span struct {
 	bin    uint32 // of age
 }
 
-// A draw is a turn as the likelihood sees it. Its spells are members[lo:hi] of
+// A member is a node as it stood at a draw, in one of its spells.
+type member struct{ node, degree, bin, spell uint32 }
+
+// A draw is a turn as the likelihood sees it. Its nodes are members[lo:hi] of
 // its layout: first the chosen ones, then those that its source could not choose.
 type draw struct {
 	step           uint32
@@ -45,7 +48,7 @@ type layout struct {
 	spans   []span
 	times   []float64 // of the scored steps
 	draws   []draw
-	members []uint32
+	members []member
 
 	links    []float64 // scored choices of each node
 	byDegree []float64
@@ -202,11 +205,12 @@ func (b *layoutBuilder) barLimit() (limit int, last []uint32) {
 func (b *layoutBuilder) addDraws() {
 	limit, last := b.barLimit()
 	cursor := slices.Clone(b.first)
-	spellOf := func(i, step uint32) uint32 {
+	memberAt := func(i, step uint32) member {
 		for cursor[i]+1 < b.first[i+1] && b.spans[cursor[i]+1].start <= step {
 			cursor[i]++
 		}
-		return cursor[i]
+		s := b.spans[cursor[i]]
+		return member{i, s.degree, s.bin, cursor[i]}
 	}
 	degree := make([]uint32, len(b.nodes))
 	taken := map[uint32][]uint32{} // the best-linked earlier targets of sources that will draw again
@@ -234,7 +238,7 @@ func (b *layoutBuilder) addDraws() {
 				d := draw{step: b.before[t], lo: uint32(len(b.members))}
 				for _, list := range [][]uint32{chosen, barred, earlier} {
 					for _, i := range list {
-						b.members = append(b.members, spellOf(i, d.step))
+						b.members = append(b.members, memberAt(i, d.step))
 					}
 				}
 				d.chosen, d.hi = d.lo+uint32(len(chosen)), uint32(len(b.members))
@@ -278,22 +282,16 @@ func (l *layout) tally() {
 	l.links = make([]float64, len(l.nodes))
 	l.byDegree = make([]float64, most+1)
 	l.byBin = make([]float64, len(l.edges)+1)
-	owner := memory.Make[uint32](len(l.spans))
-	for i := range l.nodes {
-		for s := l.first[i]; s < l.first[i+1]; s++ {
-			owner[s] = uint32(i)
-		}
-	}
 	for _, d := range l.draws {
 		l.total += int(d.chosen - d.lo)
 	}
 	r := random.New(0)
 	for _, d := range l.draws {
-		for _, s := range l.members[d.lo:d.chosen] {
-			l.links[owner[s]]++
-			l.byDegree[l.spans[s].degree]++
-			l.byBin[l.spans[s].bin]++
-			age := l.times[d.step] - l.tl.Born[l.nodes[owner[s]]]
+		for _, m := range l.members[d.lo:d.chosen] {
+			l.links[m.node]++
+			l.byDegree[m.degree]++
+			l.byBin[m.bin]++
+			age := l.times[d.step] - l.tl.Born[l.nodes[m.node]]
 			l.meanAge += age / float64(l.total)
 			if r.Below(uint64(l.total)) < agesKept {
 				l.ages = append(l.ages, age)
