@@ -141,7 +141,7 @@ func TestAgreement(t *testing.T) {
 	}
 
 	for text, want := range map[string]string{
-		"user,r\na,1\nb,2\na,3\n":      "truth.csv:4: the user \"a\" has a second row",
+		"user,r\na,1\nb,2\na,3\n":      "truth.csv:4: \"a\" has \"3\" here and \"1\" above",
 		"user,r\na,1\nb,high\n":        "truth.csv:3: cannot read the rating",
 		"user,r\na,low\nb,high\n":      "no column holds numbers",
 		"user,r\nA,1\nB,2\nC,3\n":      `ids like "A"`,

@@ -1,11 +1,10 @@
 package graphio
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/accrete/accrete/internal/fault"
@@ -67,7 +66,7 @@ var (
 	nameEndings = []string{"", "id", "node", "nodeid", "paper", "paperid", "user", "userid", "name", "doi", "vertex"}
 	pairStems   = []string{"node", "nodeid", "id", "vertex", "user", "userid", "author", "person", "name", "actor", "character", "gene", "protein"}
 	kindNames   = strings.Fields("friend contact coauthor collaborator partner neighbor neighbour member manager employee supervisor advisor adviser student mentor mentee parent child buyer seller supplier customer lender borrower exporter importer caller callee retweeter retweeted mention mentioned replier commenter poster reviewer paper article patent reference citation page link url site item product movie film group company country start end head tail predator prey")
-	weightNames = []string{"weight", "weights", "edgeweight", "strength", "length", "distance", "value", "count", "rating", "score", "cost", "sign", "w"}
+	weightNames = []string{"weight", "weights", "edgeweight", "strength", "length", "distance", "value", "count", "rating", "score", "cost", "sign", "w", "freq", "frequency", "combinedscore"}
 	timeNames   = []string{"time", "timestamp", "date", "datetime", "year", "step", "birth", "born", "created", "createdat", "creationdate", "published", "publicationdate", "publicationyear", "pubdate", "pubyear", "unixtime", "unixts", "unixseconds", "timeset", "ts", "t"}
 )
 
@@ -89,7 +88,28 @@ func findEnds(names []string) (source, target int, directed, ok bool) {
 			return source, target, false, true
 		}
 	}
-	return 0, 0, false, false
+	for _, pair := range directedNames {
+		if source, target, ok = findAlike(names, pair); ok {
+			return source, target, true, true
+		}
+	}
+	source, target, ok = findAlike(names, [2]string{"startid", "endid"})
+	return source, target, ok, ok
+}
+
+// notEnd matches what two columns such as from_date and to_date may share.
+var notEnd = regexp.MustCompile(`\d|time|date|year|type|count$|degree|^(x|y|lat|lon|lng|latitude|longitude)$`)
+
+// findAlike returns two names that differ only in the words of a pair, such as citing_eid and cited_eid.
+func findAlike(names []string, pair [2]string) (source, target int, ok bool) {
+	for source, name := range names {
+		if before, after, found := strings.Cut(name, pair[0]); found && (before == "" || after == "") && !notEnd.MatchString(before+after) {
+			if target = slices.Index(names, before+pair[1]+after); target >= 0 {
+				return source, target, true
+			}
+		}
+	}
+	return 0, 0, false
 }
 
 func isEdgeHeader(names []string) bool {
@@ -98,7 +118,8 @@ func isEdgeHeader(names []string) bool {
 }
 
 // namesKinds reports whether a row starts with two words for kinds of node,
-// such as author and coauthor, which name columns but give them no roles.
+// such as author and coauthor, which name columns but give them no roles, or
+// goes on to name a time.
 func namesKinds(names []string) bool {
 	isKind := func(name string) bool {
 		return slices.ContainsFunc(nameEndings, func(ending string) bool {
@@ -107,7 +128,7 @@ func namesKinds(names []string) bool {
 		})
 	}
 	names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
-	return len(names) > 1 && isKind(names[0]) && isKind(names[1])
+	return len(names) > 1 && (isKind(names[0]) && isKind(names[1]) || tabular.FirstOf(names[2:], timeNames) >= 0)
 }
 
 // namesRoles reports whether a header has every name that the user gave a role.
@@ -165,9 +186,12 @@ func findColumns(table *tabular.Table, roles map[string]string) (columns, error)
 	if timeGiven {
 		c.sourceTime, c.targetTime = -1, -1
 	}
+	if !named && !timeGiven && c.time < 0 && !c.hasRole(0) && startsWithTime(table) {
+		c.time = 0
+	}
 	var rest []int
 	for column := range table.Width {
-		isIndex := column == 0 && table.Header != nil && table.Header[0] == "" && table.Width > 2
+		isIndex := column == 0 && startsWithIndex(table)
 		isEmpty := !slices.ContainsFunc(table.Sample, func(row []string) bool { return column < len(row) && row[column] != "" })
 		if !isIndex && !isEmpty && !c.hasRole(column) {
 			rest = append(rest, column)
@@ -210,10 +234,18 @@ func namedColumns(table *tabular.Table) (c columns, named bool) {
 		}
 	}
 	source, target, directed, named := findEnds(names)
+	for _, pair := range [][2]string{{"u", "v"}, {"i", "j"}, {"id1", "id2"}} { // too plain to show that a row is a header
+		if !named {
+			source, target, named = findAlike(names, pair)
+		}
+	}
 	if !named {
 		return c, false
 	}
 	c.source, c.target, c.directed = source, target, directed
+	if c.time < 0 {
+		c.time = table.Find("start", "startyear", "since")
+	}
 	c.gephi = table.Header[source] == "Source" && table.Header[target] == "Target"
 	for _, name := range nodeTimeNames {
 		if s, t := table.Find(names[source]+name), table.Find(names[target]+name); s >= 0 && t >= 0 {
@@ -231,11 +263,10 @@ func (c *columns) guessValues(table *tabular.Table, rest []int) error {
 		case len(cells) == 0:
 		case c.time < 0 && timecol.Looks(cells):
 			c.time = column
-		case c.weight < 0 && tabular.IsNumber(cells[0]) && !mayBeNumbered(table, c.source, c.target, column):
+		case c.weight < 0 && tabular.IsNumber(cells[0]) && !mayLeadTwoIDs(table, c.source, c.target, column):
 			c.weight, c.weightGuessed = column, true
 		default:
-			return fmt.Errorf("%s: cannot tell what the %d columns of %s hold; name them, as in --columns %s (_ skips one)",
-				table.Name, table.Width, words.Quote(strings.Join(table.Sample[0], " ")), exampleColumns(table))
+			return errUnclear(table)
 		}
 	}
 	return nil
@@ -250,36 +281,4 @@ func holdsDates(table *tabular.Table, column int) bool {
 	}
 	speaksOfTime := strings.Contains(name, "time") || strings.Contains(name, "date")
 	return timecol.Looks(cells) && (speaksOfTime || !tabular.IsNumber(cells[0]))
-}
-
-// mayBeNumbered reports whether three columns are as likely a row number and
-// two ids as two ids and a weight: the third holds much the same values as the second.
-func mayBeNumbered(table *tabular.Table, first, second, third int) bool {
-	ids, cells := table.Column(second), table.Column(third)
-	if len(cells) < 20 || !table.CountsRows(first) || slices.Equal(cells, table.Column(first)) ||
-		slices.ContainsFunc(cells, func(cell string) bool { return strings.Trim(cell, "0123456789") != "" }) {
-		return false
-	}
-	largest := func(cells []string) float64 {
-		x, _ := strconv.ParseFloat(slices.MaxFunc(cells, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }), 64)
-		return x
-	}
-	return len(ids) > 0 && largest(cells) > largest(ids)/2 && largest(cells) > 10
-}
-
-func exampleColumns(table *tabular.Table) string {
-	roles := []string{"source", "target", "weight", "time"}
-	if len(table.Sample) > 2 && table.CountsRows(0) {
-		roles = append([]string{"_"}, roles...)
-	}
-	for len(roles) < table.Width {
-		roles = append(roles, "_")
-	}
-	roles = roles[:table.Width]
-	for column, role := range roles {
-		if cells := table.Column(column); (role == "weight" || role == "time") && (len(cells) == 0 || !tabular.IsNumber(cells[0])) {
-			roles[column] = "_"
-		}
-	}
-	return strings.Join(roles, ",")
 }

@@ -84,10 +84,15 @@ func readEdgeList(ctx context.Context, stream *source.Stream, opt Options) (*dra
 	if err := tabular.Scan(ctx, l.table, l.parse, drain); err != nil {
 		return nil, err
 	}
+	l.dropCounts(d)
 	if err := l.judgeFirstRow(d); err != nil {
 		return nil, err
 	}
-	d.timed = l.time >= 0
+	if d.timed = l.time >= 0 && !times.IsEmpty(); !d.timed { // Gephi writes a column of times even if it has none
+		for k := range d.Batches() {
+			d.Batches()[k].Time = nil
+		}
+	}
 	if err := d.settleTimes(usedIf(d.timed, &times), usedIf(d.listed.births != nil, &births)); err != nil {
 		return nil, err
 	}
@@ -125,6 +130,11 @@ func openEdgeList(stream *source.Stream, opt Options) (l *edgeList, err error) {
 	}
 	if err := l.chooseColumns(roles); err != nil {
 		return nil, err
+	}
+	if opt.Columns == "" && !l.ours {
+		if err := checkNoLists(l.table, l.source, l.target); err != nil {
+			return nil, err
+		}
 	}
 	l.needed = 1 + max(l.source, l.target, l.weight, l.time, l.kind, l.removed, l.sourceTime, l.targetTime)
 	if l.weight >= 0 {
@@ -206,8 +216,9 @@ func (l *edgeList) notePassedOver(d *draft) {
 	if len(table.Title) > 0 {
 		d.remark("Skipped %s above the table as a title, starting with %s.", words.Count(len(table.Title), "line"), words.Quote(table.Title[0]))
 	}
-	if table.Header != nil && !isEdgeHeader(tabular.Names(table.Header)) && l.opt.Columns+l.opt.Header == "" {
-		d.remark("Took %s as the header.", words.Quote(strings.Join(table.Header, " ")))
+	if len(table.Header) > max(l.source, l.target) && !isEdgeHeader(tabular.Names(table.Header)) && l.opt.Columns+l.opt.Header == "" {
+		d.remark("Took %s as the header, and %s and %s as the ends of a link; --columns chooses others.",
+			words.Quote(strings.TrimSpace(strings.Join(table.Header, " "))), words.Quote(table.Header[l.source]), words.Quote(table.Header[l.target]))
 	}
 	if rows := table.Sample; l.opt.Columns == "" && len(rows) == 2 && table.Width == 2 && isZero(rows[0][0]) && isZero(rows[1][1]) && rows[0][1] != "1" {
 		d.remark("Read the two rows as links; if they are an adjacency matrix, name its rows and columns.")

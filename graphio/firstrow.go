@@ -38,10 +38,8 @@ func (l *edgeList) judgeFirstRow(d *draft) error {
 	both := words.Quote(row[l.source]) + " and " + words.Quote(row[l.target])
 	switch {
 	case odds >= sureOdds:
-		d.balance -= mirrorBalance(&first)
 		d.table.unused = []uint32{first.From[0], first.To[0]}
-		records := 0
-		d.Keep(func(*graph.Batch, int) bool { records++; return records > 1 })
+		d.dropFirstRecord()
 		d.remark("Took %s as the header, since no other row has them; --header no reads them as a link.", both)
 	case odds >= doubtfulOdds:
 		return fault.Optionf("%s: cannot tell whether the first row is a header or a link, since %s appear in no other row; pass --header yes or --header no", table.Name, both)
@@ -49,6 +47,39 @@ func (l *edgeList) judgeFirstRow(d *draft) error {
 		d.remark("The first row links %s, which appear nowhere else; if it is a header, pass --header yes.", both)
 	}
 	return nil
+}
+
+// dropCounts passes over a first row that gives the numbers of nodes and links, as lists from programmers have.
+func (l *edgeList) dropCounts(d *draft) {
+	const fewestLinks = 10 // below this, a link could match by chance
+	if l.table.Header != nil || l.table.Width != 2 || l.ours || l.konect || l.opt.Header != "" || d.Records() <= fewestLinks {
+		return
+	}
+	nodes, links := d.Batches()[0].From[0], d.Batches()[0].To[0]
+	if int(links) != d.Records()-1 {
+		return
+	}
+	var top uint32
+	for k, batch := range d.Batches() {
+		for i, from := range batch.From {
+			if k+i > 0 {
+				top = max(top, from, batch.To[i])
+			}
+		}
+	}
+	if nodes < textID && (top == nodes || top+1 == nodes) && links > top {
+		d.dropFirstRecord()
+		d.remark("Took the first row for the counts of nodes and links; --header no reads it as a link.")
+	}
+}
+
+func (d *draft) dropFirstRecord() {
+	first, records := d.Batches()[0].Slice(0, 1), 0
+	d.balance -= mirrorBalance(&first)
+	d.Keep(func(*graph.Batch, int) bool {
+		records++
+		return records > 1
+	})
 }
 
 var columnName = regexp.MustCompile(`^[\pL_][\pL\pM _.()-]*\d?$`)

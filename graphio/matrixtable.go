@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/accrete/accrete/internal/tabular"
 	"github.com/accrete/accrete/internal/words"
@@ -48,7 +49,7 @@ func findMatrix(table *tabular.Table) *matrixTable {
 		}
 		return m
 	case repeatsTop(top, rows):
-		m.labelled, top = true, top[1:]
+		m.labelled, top = true, asRowsSpell(top[1:], rows)
 	case table.Header == nil && (len(top) < 3 || !numbersColumns(top)), isEdgeHeader(tabular.Names(top)):
 		return nil
 	case !isSquare(rows, len(top)):
@@ -64,11 +65,38 @@ func findMatrix(table *tabular.Table) *matrixTable {
 // could be so by chance, unless the corner is empty.
 func repeatsTop(top []string, rows [][]string) bool {
 	for i, row := range rows {
-		if i+1 == len(top) || row[0] == "" || !strings.EqualFold(row[0], top[i+1]) {
+		if i+1 == len(top) || row[0] == "" || !strings.EqualFold(row[0], top[i+1]) && !isRName(top[i+1], row[0]) {
 			return false
 		}
 	}
+	if len(rows) > 0 && len(top) < 6 && top[1] == "V"+rows[0][0] { // R's list of edges has such names too
+		return len(rows) == len(top)-1 && len(rows) > 2 && !slices.ContainsFunc(rows, func(row []string) bool { return !slices.ContainsFunc(row, isZero) })
+	}
 	return len(rows) > 2 || len(rows) == 2 && len(top) == 3 && top[0] == "" && !tabular.IsNumber(top[1])
+}
+
+// isRName reports whether R would give this name to the column of a row: V1 or X1 for 1, and Ann.Lee for Ann Lee.
+func isRName(column, row string) bool {
+	dotted := strings.Map(func(r rune) rune {
+		if r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return r
+		}
+		return '.'
+	}, row)
+	return column == dotted || column == "X"+dotted || column == "V"+row
+}
+
+// asRowsSpell undoes R's changes to the names of columns, as far as the sample of rows shows how.
+func asRowsSpell(names []string, rows [][]string) []string {
+	names, numbered := slices.Clone(names), tabular.IsNumber(rows[0][0])
+	for i, name := range names {
+		if i < len(rows) && isRName(name, rows[i][0]) {
+			names[i] = rows[i][0]
+		} else if i >= len(rows) && numbered {
+			names[i] = strings.TrimLeft(name, "VX")
+		}
+	}
+	return names
 }
 
 // numbersColumns knows the header that pandas gives to columns with no names.

@@ -60,7 +60,7 @@ func (d *draft) settleNodes(ctx context.Context, opt Options) error {
 		return err
 	}
 	list := d.listed
-	if err := d.table.number(ctx, &d.Builder, d.numbered, list.tokens); err != nil {
+	if err := d.number(ctx); err != nil {
 		return fmt.Errorf("%s: %w", d.name, err)
 	}
 	d.table, d.listed, d.ids = nil, nodeList{}, d.Labels

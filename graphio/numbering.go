@@ -48,9 +48,10 @@ func parseCount(cell []byte) (int, error) {
 	return int(n), nil
 }
 
-// number replaces the tokens in b and in listed by node numbers in the order of
-// their ids, and sets the labels of b. Declared ids exist even if nothing has them.
-func (t *idTable) number(ctx context.Context, b *graph.Builder, declared idRange, listed []uint32) error {
+// number replaces the tokens of the records and listed nodes by node numbers in the order of
+// their ids, and sets the labels. Declared ids exist even if nothing has them.
+func (d *draft) number(ctx context.Context) error {
+	t, b, declared, listed := d.table, &d.Builder, d.numbered, d.listed.tokens
 	if declared.count < 0 || declared.count > maxIsolated+2*b.Records()+len(listed) {
 		return fmt.Errorf("declares %s nodes but lists %s; the limit is %s nodes without an edge", words.Int(declared.count), words.Count(b.Records(), "edge"), words.Int(maxIsolated))
 	}
@@ -67,6 +68,7 @@ func (t *idTable) number(ctx context.Context, b *graph.Builder, declared idRange
 	if err != nil {
 		return err
 	}
+	d.noteScientificIDs(names)
 	b.Nodes = numbers.count + len(names)
 	if len(names) == 0 && numbers.count == numbers.limit { // ids are 0 to n-1 already
 		return nil

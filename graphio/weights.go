@@ -68,6 +68,9 @@ func (t *weightTally) report(d *draft, opt Options, unnamed bool) {
 		CouldBeTime: unnamed && !t.fractional && t.low >= 0 && t.high > t.low,
 		SignsOpen:   t.low < 0 && opt.Signed == "",
 	}
+	if t.low == 0 && opt.Signed == "" && !opt.usesWeights() && !d.weights.CouldBeTime {
+		d.remark("Rows of weight 0 count as links; --signed positive leaves them out.")
+	}
 	if t.dropped > 0 {
 		d.remark("Left out %s with a weight of 0 or less.", words.Count(t.dropped, "row"))
 	}

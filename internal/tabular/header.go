@@ -3,6 +3,7 @@ package tabular
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,8 +17,14 @@ func (s Spec) knows(cells []string) bool {
 	return s.IsHeader != nil && len(cells) >= s.MinWidth && s.IsHeader(Names(cells))
 }
 
+// typeSuffix is what graph databases add to a column's name, as in weight:float and :START_ID(Person).
+var typeSuffix = regexp.MustCompile(`(?i)^(.+):(?:id|int|long|float|double|string|date|datetime)(?:\(.*\))?$|^(:\w+)\(.*\)$`)
+
 // Name reduces a column's name to its letters and digits, in lower case.
 func Name(cell string) string {
+	if strings.Contains(cell, ":") {
+		cell = typeSuffix.ReplaceAllString(cell, "$1$2")
+	}
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)

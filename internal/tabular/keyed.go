@@ -18,7 +18,7 @@ type Role []string
 
 // The roles that several kinds of table have.
 var (
-	ID = Role(strings.Fields(`id idid node nodeid vertex paper paperid user userid owneruserid author authorid
+	ID = Role(strings.Fields(`id node nodeid vertex paper paperid user userid owneruserid author authorid
 		username member memberid poster posterid owner eid doi pmid index name label city place`))
 	X     = Role{"x", "xcoord", "easting", "longitude", "lon", "lng", "long"}
 	Y     = Role{"y", "ycoord", "northing", "latitude", "lat"}

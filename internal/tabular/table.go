@@ -193,6 +193,9 @@ func (t *Table) CheckWidth(cells [][]byte) error {
 		if len(cells[i]) > 0 && t.Sheets != nil {
 			return fmt.Errorf("column %d has a value, but the table has %d columns; give that column a header, or clear it", i+1, t.Width)
 		}
+		if len(cells[i]) > 0 && t.IsSpaced() {
+			return fmt.Errorf("found %d fields, but the table has %d; put quotes round a name with spaces, and give each item of a list its own row", i+1, t.Width)
+		}
 		if len(cells[i]) > 0 {
 			return fmt.Errorf("found %d fields, but the table has %d; put quotes round a name that holds the separator", i+1, t.Width)
 		}

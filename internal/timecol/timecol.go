@@ -71,6 +71,9 @@ func Looks(sample []string) bool {
 // Numeric reports whether the cells are numbers, which [Column.Note] may be given directly.
 func (c *Column) Numeric() bool { return c.layout == nil }
 
+// IsEmpty reports whether no cell had a time.
+func (c *Column) IsEmpty() bool { return c.low > c.high }
+
 // Note records a value that the caller parsed.
 func (c *Column) Note(value float64) {
 	c.low, c.high = min(c.low, value), max(c.high, value)
@@ -183,7 +186,7 @@ func (c *Column) unit() unit {
 		return u
 	}
 	switch {
-	case c.low > c.high:
+	case c.IsEmpty():
 		return units["step"]
 	case !c.notCompact:
 		return unit{graph.Calendar, compactDate}
@@ -263,5 +266,5 @@ func Recognises(times []float64, clock graph.Clock) bool {
 		}
 	}
 	u := c.unit()
-	return c.low > c.high || u.clock == clock && u.convert == nil
+	return c.IsEmpty() || u.clock == clock && u.convert == nil
 }
