@@ -7,6 +7,7 @@ import (
 
 	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/centrality"
+	"github.com/accrete/accrete/expert"
 	"github.com/accrete/accrete/fit"
 	"github.com/accrete/accrete/fit/history"
 	"github.com/accrete/accrete/forecast"
@@ -40,7 +41,10 @@ type Explanation struct {
 	Fitness    *history.Fitness
 	Forecast   *forecast.Result
 
-	Truth []Recovered // only from [Demo]
+	Truth   []Recovered    // only from [Demo]
+	Experts *expert.Result // only from [Forum]
+
+	twoSided bool // links run only between two sets of nodes
 }
 
 // A Topic answers one question.
@@ -63,11 +67,23 @@ const (
 // Network explains net. With times it measures the mechanisms link by link and
 // forecasts; without, it asks which models could have made the snapshot.
 func Network(ctx context.Context, net *graph.Network, opt Options) (*Explanation, error) {
-	if net.Graph.Nodes() == 0 {
+	return (&Explanation{Network: net}).complete(ctx, opt)
+}
+
+// Forum explains the network of who helped whom, and names its experts.
+func Forum(ctx context.Context, f *expert.Forum, opt Options) (*Explanation, error) {
+	experts, err := expert.Analyze(ctx, f, expert.Options{Seed: opt.Seed})
+	if err != nil {
+		return nil, err
+	}
+	return (&Explanation{Network: experts.Network, Experts: experts}).complete(ctx, opt)
+}
+
+func (e *Explanation) complete(ctx context.Context, opt Options) (*Explanation, error) {
+	if e.Network.Graph.Nodes() == 0 {
 		return nil, errors.New("the network has no nodes")
 	}
-	e := &Explanation{Network: net}
-	for _, step := range []func(context.Context, Options) error{e.measure, e.fitHistory, e.fitSnapshot, e.fitDegrees} {
+	for _, step := range []func(context.Context, Options) error{e.measure, e.findSides, e.fitHistory, e.fitSnapshot, e.fitDegrees} {
 		if err := step(ctx, opt); err != nil {
 			return nil, err
 		}
@@ -137,7 +153,7 @@ func (e *Explanation) fitHistory(ctx context.Context, opt Options) error {
 }
 
 func (e *Explanation) fitSnapshot(ctx context.Context, opt Options) (err error) {
-	if e.Mechanisms != nil && e.Mechanisms.Reason == "" {
+	if e.timesTell() {
 		return nil
 	}
 	e.Snapshot, err = fit.Snapshot(ctx, e.Network.Graph, fit.SnapshotOptions{DegreesOnly: e.isLarge(), Seed: opt.Seed})
@@ -146,5 +162,8 @@ func (e *Explanation) fitSnapshot(ctx context.Context, opt Options) (err error) 
 	}
 	return err
 }
+
+// timesTell reports whether the history was rich enough to compare mechanisms on.
+func (e *Explanation) timesTell() bool { return e.Mechanisms != nil && e.Mechanisms.Reason == "" }
 
 func (e *Explanation) isLarge() bool { return e.Network.Graph.Edges() > MostSimulatedEdges }

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -56,17 +57,75 @@ func TestTinyNetworksGetNoVerdictAndNoNaN(t *testing.T) {
 	}
 }
 
+// tells checks the phrases that a text must have, and with a leading ! those that it must not.
+func tells(t *testing.T, name, text string, phrases ...string) {
+	t.Helper()
+	for _, phrase := range phrases {
+		if phrase, unwanted := strings.CutPrefix(phrase, "!"); strings.Contains(text, phrase) == unwanted {
+			t.Errorf("%s: has %q is %v:\n%s", name, phrase, unwanted, text)
+		}
+	}
+}
+
 func TestRealNetworksAreNotOverread(t *testing.T) {
 	for file, want := range map[string][]string{
-		"formats/konect/out.ucidata-zachary": {"Cannot tell whether it is scale-free", "cannot tell how the network grew", "Node 34 leads"},
-		"static/euroroad.edges":              {"Not scale-free", "nothing points to preferential attachment"},
+		"formats/konect/out.ucidata-zachary":         {"Cannot tell whether it is scale-free", "cannot tell how the network grew.\n", "Node 34 leads"},
+		"static/euroroad.edges":                      {"Not scale-free", "nothing points to preferential attachment"},
+		"formats/graphml/football-graphtool.graphml": {"No node stands out"},
+		"formats/pajek/Davis.paj":                    {"only between two sets of nodes"},
 	} {
 		net, err := graphio.ReadFile(t.Context(), testenv.Data(t, file), graphio.Options{Undirected: true})
-		text := findings(t, net, err)
-		for _, phrase := range want {
-			if !strings.Contains(text, phrase) {
-				t.Errorf("%s is not told %q:\n%s", file, phrase, text)
-			}
+		tells(t, file, findings(t, net, err), want...)
+	}
+}
+
+func TestRegularShapesAreToldAsSuch(t *testing.T) {
+	const n, header = 240, "source target\n"
+	rows := func(row func(i int) string) string {
+		var text strings.Builder
+		for i := 1; i < n; i++ {
+			text.WriteString(row(i) + "\n")
 		}
+		return text.String()
+	}
+	for name, c := range map[string]struct {
+		edges string
+		want  []string
+	}{
+		"a ring": {
+			"0 1\n" + rows(func(i int) string { return fmt.Sprint(i, (i+1)%n) }),
+			[]string{"Not scale-free", "No node leads", "no triangles", "!two sets", "!go-between"},
+		},
+		"a star": {
+			rows(func(i int) string { return fmt.Sprint(i, 0) }),
+			[]string{"Not scale-free", "Node 0 leads", "100% of all pairs", "!two sets"},
+		},
+		"two modes": {
+			rows(func(i int) string { return fmt.Sprintf("%d a\n%d b", i, i) }),
+			[]string{"Nodes a and b share the lead", "two sets"},
+		},
+		"two modes, directed": {
+			header + rows(func(i int) string { return fmt.Sprintf("%d a%d\n%d b%d", i, i%7, i, i%5) }),
+			[]string{"are linked directly", "two sets", "!1 steps"},
+		},
+		"an odd cycle but no triangle": {
+			"a x\nx y\ny b\n" + rows(func(i int) string { return fmt.Sprintf("%d a\n%d b", i, i) }),
+			[]string{"no triangles", "!two sets"},
+		},
+		"a hub that feeds a closed pair": {
+			header + "hub a\na b\nb a\n" + rows(func(i int) string { return fmt.Sprint(i, " hub") }),
+			[]string{"node hub by in-degree", "node a is inflated: it lies in a loop of 2 nodes"},
+		},
+		"two times": {
+			rows(func(i int) string { return fmt.Sprintf("%d %d %d-01-01", i, i/3, 2001+2*i/n) }),
+			[]string{"The times were no help", "!differ in fitness"},
+		},
+		"34 dated nodes": {
+			"source target time\n" + rows(func(i int) string { return fmt.Sprint(2+i%32, i*i%(2+i%32), 2+i%32) }),
+			[]string{"too rough to say", "!is forecast to"},
+		},
+	} {
+		net, err := graphio.Read(t.Context(), strings.NewReader(c.edges), name, graphio.Options{})
+		tells(t, name, findings(t, net, err), c.want...)
 	}
 }

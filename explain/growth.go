@@ -42,58 +42,79 @@ func (e *Explanation) law() string {
 	if f == nil || e.Network.Graph.Nodes() < fewestForLaw || f.Exponent.Value > steepest || math.IsInf(f.Exponent.High, 1) {
 		return ""
 	}
-	law, gap := "The law of simple rich-get-richer growth", fmt.Sprintf(": it is off by %s where chance allows %s", words.Percent(f.Distance), words.Percent(f.Tolerance))
+	law, gap := "The law of simple rich-get-richer growth", fmt.Sprintf("off by %s of the nodes where chance allows %s", words.Percent(f.Distance), words.Percent(f.Tolerance))
 	if f.Form == fit.Descriptive {
 		law = "A curve of the rich-get-richer kind"
 	}
-	outcome := "does not fit"
 	switch {
 	case words.Percent(f.Distance) == words.Percent(f.Tolerance):
-		outcome, gap = "is at the edge of what chance allows", ""
-	case f.Fits && e.Tail.ScaleFree == accrete.Yes:
-		outcome = "fits"
-	case f.Fits: // the distance is blind to the far tail
-		outcome = "fits the bulk of them"
+		return fmt.Sprintf("%s, at best with exponent %s, is at the edge of what chance allows.", law, f.Exponent)
+	case !f.Fits: // an interval would hold only if it did
+		return fmt.Sprintf("%s does not fit: at best, with exponent %.2f, it is %s.", law, f.Exponent.Value, gap)
+	case e.Tail.ScaleFree == accrete.Yes:
+		return fmt.Sprintf("%s fits, with exponent %s: it is %s.", law, f.Exponent, gap)
 	}
-	return fmt.Sprintf("%s, at best with exponent %.2f (%.2f to %.2f), %s%s.", law, f.Exponent.Value, f.Exponent.Low, f.Exponent.High, outcome, gap)
+	// The distance is blind to the far tail.
+	return fmt.Sprintf("%s fits the bulk of them, with exponent %s: it is %s.", law, f.Exponent, gap)
 }
 
 func (e *Explanation) growth() Topic {
 	t := Topic{Question: "How did it grow?"}
-	if e.Mechanisms != nil && e.Mechanisms.Reason == "" {
+	switch {
+	case e.timesTell():
 		e.growthFromHistory(&t)
-		return t
-	}
-	if e.Snapshot == nil {
+	case e.Snapshot != nil:
+		e.growthFromSnapshot(&t)
+	default:
 		t.Headlines = []string{"Cannot tell how it grew: it has too few nodes or links to test a model on."}
 		return t
 	}
-	t.Findings = e.Snapshot.Findings()
-	t.Headlines = []string{strings.Join(t.Headlines, " ")}
-	t.Sure = "One snapshot can rule models out, but cannot prove one. Dates on the links or nodes would allow a direct test."
-	if e.Mechanisms != nil {
-		t.Sure = "One snapshot can rule models out, but cannot prove one. The times were no help: " + e.Mechanisms.Reason + "."
-	}
-	if e.isLarge() {
-		t.Headlines[0] += fmt.Sprintf(" Above %s links, the choice among models by simulation is left to accrete fit.", words.Int(MostSimulatedEdges))
+	if e.twoSided {
+		t.Headlines[0] += " Its links run only between two sets of nodes, as between people and events, whereas the models let any two nodes link."
 	}
 	return t
+}
+
+func (e *Explanation) growthFromSnapshot(t *Topic) {
+	t.Findings = e.Snapshot.Findings()
+	t.Sure = "One snapshot can rule models out, but cannot prove one."
+	if e.Mechanisms != nil {
+		t.Headlines = append(t.Headlines, "The times were no help: "+e.Mechanisms.Reason+".")
+	} else if e.Experts == nil {
+		t.Sure += " Dates on the links or nodes would allow a direct test."
+	}
+	if e.isLarge() {
+		t.Headlines = append(t.Headlines, fmt.Sprintf("Above %s links, the choice among models by simulation is left to accrete fit.", words.Int(MostSimulatedEdges)))
+	}
+	t.Headlines = []string{strings.Join(t.Headlines, " ")}
 }
 
 func (e *Explanation) growthFromHistory(t *Topic) {
 	mechanisms, kernel := e.Mechanisms.Findings(), e.Kernel.Findings()
 	if share := e.Mechanisms.SourcesShare; share < 1 {
-		mechanisms.Headlines = append(mechanisms.Headlines, fmt.Sprintf("That scores a random %s of the linking nodes.", words.Percent(share)))
+		mechanisms.Headlines = append(mechanisms.Headlines, fmt.Sprintf("The test took a random %s of the later links.", words.Percent(share)))
 	}
 	if caveat := e.kernelCaveat(); caveat != "" {
 		kernel.Headlines = append(kernel.Headlines, caveat)
 	}
+	if e.Kernel.Ageing != nil {
+		kernel.Details = append(kernel.Details, e.unconfirmed("ageing")...)
+	}
 	t.Headlines = []string{strings.Join(mechanisms.Headlines, " "), strings.Join(kernel.Headlines, " ")}
-	t.Details = slices.Concat(kernel.Details, mechanisms.Details, e.Kernel.Basis.Remarks)
+	t.Details = slices.Concat(mechanisms.Details, kernel.Details, []string{strings.Join(e.Kernel.Basis.Remarks, " ")})
+	t.Details = slices.DeleteFunc(t.Details, isEmpty)
 	t.Sure = "A mechanism counts only if it predicts later links that the fit never saw. Intervals hold within the fitted model; the choice of model can matter more."
 	if e.isLarge() {
 		t.Sure += fmt.Sprintf(" Above %s links, the check by regrowing the whole network is left to accrete fit.", words.Int(MostSimulatedEdges))
 	}
+}
+
+// unconfirmed qualifies a mechanism that the whole history shows, if the test on later links did not support it.
+func (e *Explanation) unconfirmed(mechanism string) []string {
+	if slices.Contains(e.Mechanisms.Mechanisms, mechanism) {
+		return nil
+	}
+	return []string{fmt.Sprintf("Allowing for %s did not clearly improve the prediction of later links, though, so something else may be passing for it.", mechanism)}
 }
 
 // kernelCaveat reconciles the kernel with what a reader would otherwise take for a contradiction.
@@ -103,8 +124,8 @@ func (e *Explanation) kernelCaveat() string {
 	case len(k.Models) == 0:
 	case k.GammaHigh < 0 && k.Models[0].GammaLow > 0:
 		return fmt.Sprintf("Taken alone, degree does go with more links (exponent %.2f), but the other factors explain that.", k.Models[0].Gamma)
-	case k.GammaLow > 0 && !slices.Contains(e.Mechanisms.Mechanisms, "degree"):
-		return "Degree did not improve the prediction of later links, though, once the other mechanisms were known."
+	case k.GammaLow > 0:
+		return strings.Join(e.unconfirmed("degree"), "")
 	}
 	return ""
 }
@@ -112,13 +133,20 @@ func (e *Explanation) kernelCaveat() string {
 func (e *Explanation) future() Topic {
 	t := Topic{Question: "Who will matter?"}
 	if e.Forecast == nil {
-		if e.Network.History == nil {
-			t.Headlines = []string{"With dates (a time column, or --node-times FILE) it could also measure fitness and forecast who will rise."}
+		if e.Network.History == nil && e.Snapshot != nil && e.Experts == nil {
+			t.Headlines = []string{"With dates (a time column, or --node-times FILE), accrete could also say who is set to rise."}
 		}
 		return t
 	}
-	forecast, fitness := e.Forecast.Findings(), e.Fitness.Findings()
-	t.Headlines, t.Details = forecast.Headlines, slices.Concat(fitness.All(), e.Forecast.Remarks)
+	forecast := e.Forecast.Findings()
+	t.Headlines, t.Details = []string{strings.Join(forecast.Headlines, " ")}, e.Forecast.Remarks
 	t.Sure = strings.Join(forecast.Details, " ")
+	if e.timesTell() { // otherwise growth within one time would pass for fitness
+		fitness := e.Fitness.Findings()
+		if e.Fitness.Verdict == accrete.Yes {
+			fitness.Headlines = append(fitness.Headlines, e.unconfirmed("fitness")...)
+		}
+		t.Details = slices.Concat(fitness.All(), t.Details)
+	}
 	return t
 }

@@ -2,6 +2,8 @@ package explain
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/accrete/accrete/centrality"
 	"github.com/accrete/accrete/graph"
@@ -10,43 +12,105 @@ import (
 
 func (e *Explanation) leaders() Topic {
 	t := Topic{Question: "Who matters?", Sure: "The scores are exact for this network, though a few more links could reorder close rivals."}
-	g, pagerank, degree := e.Network.Graph, e.Ranking.Scores[0], e.Ranking.Scores[1]
+	g, degree := e.Network.Graph, e.Ranking.Scores[1]
 	if g.Weighting() != graph.Unweighted {
 		degree.Measure = "weighted " + degree.Measure
 	}
-	first, alone := leader(pagerank)
-	text := "No single node leads by PageRank."
-	if alone {
-		text = fmt.Sprintf("Node %s leads by PageRank, with %s times an average node's share", g.Label(first), words.Number(pagerank.Values[first]*float64(g.Nodes()), 2))
-		switch most, alone := leader(degree); {
-		case alone && most == first:
-			text += ", and by " + degree.Measure + " too"
-		case alone:
-			text += fmt.Sprintf(", and node %s by %s", g.Label(most), degree.Measure)
-		}
-		text += "."
-	}
+	headline := []string{e.foremost(degree)}
 	if e.Network.NeedEndorsements() != nil {
-		text += " Negative links count too, so that is attention, not support; --signed positive leaves them out."
+		headline = append(headline, "Links of negative weight count like the rest; --signed positive leaves them out.")
 	}
-	t.Headlines = []string{text}
-
-	t.Details = []string{"PageRank is the share of its time that a reader who follows links at random would spend at each node."}
-	if spread := degree.Inequality; spread != nil && spread.Gini > 0 {
+	if spread := degree.Inequality; spread != nil && spread.Gini >= 0.01 {
 		t.Details = append(t.Details, fmt.Sprintf("The fifth of the nodes with the highest %s hold %s of the total (Gini coefficient %.2f).", degree.Measure, words.Percent(spread.TopShare), spread.Gini))
 	}
 	for _, betweenness := range e.Ranking.Scores[2:] {
-		if broker, alone := leader(betweenness); alone {
-			t.Details = append(t.Details, fmt.Sprintf("Node %s is the main go-between: it lies on the shortest paths of %s of all pairs of other nodes.",
-				g.Label(broker), words.Percent(betweenness.Values[broker])))
+		const bottleneck = 0.25
+		brokers := leading(betweenness)
+		if len(brokers) > 1 || betweenness.Values[brokers[0]] == 0 {
+			continue
+		}
+		share := betweenness.Values[brokers[0]]
+		text := fmt.Sprintf("Node %s is the main go-between: it lies on the shortest paths of %s of all pairs of other nodes.", g.Label(brokers[0]), words.Percent(share))
+		if share >= bottleneck && brokers[0] != e.Ranking.Scores[0].Order[0] {
+			headline = append(headline, text)
+		} else {
+			t.Details = append(t.Details, text)
 		}
 	}
+	if e.Experts != nil { // it knows which ranking suits the forum
+		t.Details = slices.Concat(headline, t.Details)
+		headline = []string{e.Experts.Leaders(), e.Experts.Verdict()[0], "For more, run accrete experts."}
+	}
+	t.Headlines = []string{strings.Join(headline, " ")}
 	return t
 }
 
-// leader returns the first node, and whether it is clear of the second.
-func leader(s centrality.Scores) (node uint32, alone bool) {
+// foremost says who leads by PageRank and by degree.
+func (e *Explanation) foremost(degree centrality.Scores) string {
+	const mostNamed, standsOut = 3, 1.5
+	g, pagerank := e.Network.Graph, e.Ranking.Scores[0]
+	first := leading(pagerank)
+	times := pagerank.Values[first[0]] * float64(g.Nodes())
+	share := words.Number(times, 2) + " times an average node's share"
+	switch {
+	case len(first) == g.Nodes():
+		return "No node leads: all have the same PageRank."
+	case times < standsOut:
+		return fmt.Sprintf("No node stands out: the highest PageRank is only %s above the average.", words.Percent(times-1))
+	case len(first) > mostNamed:
+		return fmt.Sprintf("The lead by PageRank is shared by %s, each with %s.", words.Count(len(first), "node"), share)
+	case len(first) > 1:
+		var names []string
+		for _, u := range first {
+			names = append(names, g.Label(u))
+		}
+		return fmt.Sprintf("Nodes %s share the lead by PageRank, each with %s.", words.List(names, "and"), share)
+	}
+	text := fmt.Sprintf("Node %s leads by PageRank, with %s", g.Label(first[0]), share)
+	switch most := leading(degree); {
+	case len(most) > 1:
+	case most[0] == first[0]:
+		return text + ", and by " + degree.Measure + " too."
+	default:
+		text += fmt.Sprintf(", and node %s by %s", g.Label(most[0]), degree.Measure)
+	}
+	if size := trap(g, first[0]); size > 0 {
+		return fmt.Sprintf("%s. The PageRank of node %s is inflated: it lies in a loop of %d nodes that no link leaves.", text, g.Label(first[0]), size)
+	}
+	return text + "."
+}
+
+// leading returns the nodes that tie for first.
+func leading(s centrality.Scores) []uint32 {
 	const rounding = 1e-9
-	node = s.Order[0]
-	return node, len(s.Order) > 1 && s.Values[node]-s.Values[s.Order[1]] > rounding
+	behind := func(u uint32) bool { return s.Values[s.Order[0]]-s.Values[u] > rounding }
+	if end := slices.IndexFunc(s.Order, behind); end >= 0 {
+		return s.Order[:end]
+	}
+	return s.Order
+}
+
+// trap returns the size of the small set of nodes, u among them, that links enter and
+// never leave, so that PageRank piles up in it. It is 0 if there is none.
+func trap(g *graph.Graph, u uint32) int {
+	most, reached, returns := min(10, g.Nodes()/10), []uint32{u}, false
+	for i := 0; i < len(reached); i++ {
+		targets := g.Out().Of(reached[i])
+		if len(targets) == 0 || !g.Directed() {
+			return 0
+		}
+		for _, v := range targets {
+			returns = returns || v == u
+			if !slices.Contains(reached, v) {
+				reached = append(reached, v)
+			}
+			if len(reached) > most {
+				return 0
+			}
+		}
+	}
+	if !returns {
+		return 0
+	}
+	return len(reached)
 }

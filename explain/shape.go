@@ -1,61 +1,123 @@
 package explain
 
 import (
+	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/traverse"
 	"github.com/accrete/accrete/internal/words"
 )
 
 func (e *Explanation) shape() Topic {
 	t := Topic{Question: "What is its shape?", Findings: accrete.Headline(e.size() + " " + e.pieces()), Sure: "These are exact counts of the network as it was read."}
-	s, g := e.Stats, e.Network.Graph
-	if isKnown(s.MeanDistance) && isKnown(s.Diameter) {
-		unit, along, diameter := " steps", "", words.Number(*s.Diameter, 4)
-		if g.Weighting() != graph.Unweighted {
-			unit = " in length"
-		}
-		if g.Directed() {
-			along = ", following the links' direction,"
-		}
-		if s.Bounds["diameter"] != nil {
-			diameter = "at least " + diameter
-		}
-		t.Details = append(t.Details, fmt.Sprintf("Nodes that a path joins%s are on average %s%s apart, and the farthest %s.",
-			along, words.Number(*s.MeanDistance, 3), unit, diameter))
-	}
-	if b := s.Bounds["mean_distance"]; b != nil {
+	t.Details = slices.DeleteFunc([]string{e.distances(), e.triangles(), e.mixing(), e.cycles()}, isEmpty)
+	if b := e.Stats.Bounds["mean_distance"]; b != nil {
 		t.Sure = fmt.Sprintf("These are exact counts, except the mean distance, which is sampled and within %s with %s confidence.", words.Number(b.Error, 2), words.Percent(b.Confidence))
-	}
-	if isKnown(s.Transitivity) {
-		t.Details = append(t.Details, fmt.Sprintf("Two nodes with a common neighbour are linked %s of the time.", words.Percent(*s.Transitivity)))
-	}
-	if isKnown(s.Assortativity) {
-		t.Details = append(t.Details, mixing(*s.Assortativity))
-	}
-	if b := s.Bowtie; b != nil && b.Core > 1 && isKnown(s.Reciprocity) {
-		t.Details = append(t.Details, fmt.Sprintf("Of the links, %s are returned, and %s of the nodes form a core in which each can reach every other.",
-			words.Percent(*s.Reciprocity), words.Percent(float64(b.Core)/float64(g.Nodes()))))
-	} else if b != nil && g.Edges() > 0 {
-		t.Details = append(t.Details, "No path leads back to where it started, as in a network of citations.")
 	}
 	return t
 }
 
+func isEmpty(sentence string) bool { return sentence == "" }
+
 func isKnown(x *float64) bool { return x != nil && !math.IsNaN(*x) }
 
-func mixing(r float64) string {
-	const slight = 0.1
-	tendency := "Overall, the degrees at the two ends of a link are hardly correlated"
-	if r > slight {
-		tendency = "Well-linked nodes tend to link to each other"
-	} else if r < -slight {
-		tendency = "Well-linked nodes tend to be tied to poorly linked ones"
+func (e *Explanation) distances() string {
+	s, g := e.Stats, e.Network.Graph
+	if !isKnown(s.MeanDistance) || !isKnown(s.Diameter) {
+		return ""
 	}
-	return fmt.Sprintf("%s (assortativity %.2f).", tendency, math.Round(100*r)/100+0)
+	unit, along, diameter := " steps", "", words.Number(*s.Diameter, 4)
+	if g.Directed() {
+		along = ", following the links' direction,"
+	}
+	if g.Weighting() != graph.Unweighted {
+		unit = " in length"
+	} else if *s.Diameter == 1 {
+		return "Any two nodes that a path joins" + along + " are linked directly."
+	}
+	if s.Bounds["diameter"] != nil {
+		diameter = "at least " + diameter
+	}
+	return fmt.Sprintf("Nodes that a path joins%s are on average %s%s apart, and the farthest %s.", along, words.Number(*s.MeanDistance, 3), unit, diameter)
+}
+
+func (e *Explanation) triangles() string {
+	switch share := e.Stats.Transitivity; {
+	case !isKnown(share):
+		return ""
+	case *share == 0:
+		return "It has no triangles: two neighbours of a node are never linked to each other."
+	default:
+		return fmt.Sprintf("Two neighbours of a node are linked to each other %s of the time.", words.Percent(*share))
+	}
+}
+
+func (e *Explanation) mixing() string {
+	const slight = 0.1
+	if !isKnown(e.Stats.Assortativity) {
+		return ""
+	}
+	tendencies := [3]string{
+		"Well-linked nodes tend to be tied to poorly linked ones",
+		"Overall, the degrees at the two ends of a link are hardly correlated",
+		"Well-linked nodes tend to link to each other",
+	}
+	if e.Network.Graph.Directed() { // it pairs the source's out-degree with the target's in-degree
+		tendencies = [3]string{
+			"Nodes that make many links tend to choose less popular targets",
+			"How many links a node makes says little about how popular its targets are",
+			"Nodes that make many links tend to choose popular targets",
+		}
+	}
+	r, tendency := math.Round(100**e.Stats.Assortativity)/100, tendencies[1]
+	if r < -slight {
+		tendency = tendencies[0]
+	} else if r > slight {
+		tendency = tendencies[2]
+	}
+	return fmt.Sprintf("%s (assortativity %s).", tendency, words.TwoPlaces(r))
+}
+
+func (e *Explanation) cycles() string {
+	s, g := e.Stats, e.Network.Graph
+	switch {
+	case s.Bowtie == nil || !isKnown(s.Reciprocity):
+		return ""
+	case s.Bowtie.Core < 2:
+		return "No path leads back to where it started."
+	}
+	returned := "No link is returned"
+	if *s.Reciprocity > 0 {
+		returned = fmt.Sprintf("Of the links, %s are returned", words.Percent(*s.Reciprocity))
+	}
+	return fmt.Sprintf("%s, and the largest set in which each node can reach every other has %s (%s).",
+		returned, words.Count(s.Bowtie.Core, "node"), words.Percent(float64(s.Bowtie.Core)/float64(g.Nodes())))
+}
+
+// findSides looks for two modes that the file did not declare. A forest has two sides too, but by no rule.
+func (e *Explanation) findSides(ctx context.Context, _ Options) error {
+	s, g := e.Stats, e.Network.Graph
+	switch {
+	case e.Network.Left > 0:
+		e.twoSided = true
+	case g.Edges() <= g.Nodes()-s.Components || !isKnown(s.Transitivity) || *s.Transitivity > 0:
+	case g.Directed():
+		e.twoSided = true
+		for u := range uint32(g.Nodes()) {
+			e.twoSided = e.twoSided && (g.Out().Degree(u) == 0 || g.In().Degree(u) == 0)
+		}
+	case float64(s.Degree.Max) > 2*s.Degree.Median: // not a grid or a ring
+		// A piece has no odd cycle if and only if its double cover falls in two.
+		cover, err := traverse.Hops(g).Sides(ctx)
+		e.twoSided = len(cover.Sizes) == 2*s.Components
+		return err
+	}
+	return nil
 }
 
 func (e *Explanation) size() string {
@@ -106,6 +168,9 @@ func (e *Explanation) pieces() string {
 }
 
 func (e *Explanation) setAside() string {
+	if e.Experts != nil {
+		return strings.Join(e.Experts.Posts.Sentences(), " ") + " The dates of the posts were not used to tell how it grew."
+	}
 	aside := e.Network.Summary().SetAside()
 	if weights := e.Network.FileWeights; weights != nil && weights.CouldBeTime {
 		aside = append(aside, "The weights could be years or steps; if so, pass --columns source,target,time.")

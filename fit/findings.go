@@ -33,14 +33,17 @@ func (m ModelFit) story() string {
 	return fmt.Sprintf("%s (%s)", story, m.Name)
 }
 
+// TooSmall reports whether the network has too few nodes for a model's passing or failing to mean much.
+func (s *SnapshotFit) TooSmall() bool { return s.Histogram.Total() < fewestForVerdict }
+
 // Findings returns the result as a few sentences that can be quoted.
 func (s *SnapshotFit) Findings() accrete.Findings {
 	var findings accrete.Findings
-	switch nodes := s.Histogram.Total(); {
-	case nodes < fewestForVerdict:
-		return accrete.Headline(s.tooSmall(nodes))
+	switch {
+	case s.TooSmall():
+		return s.tooSmall()
 	case s.Basis == ByDegrees:
-		findings.Headlines = s.byDegrees()
+		findings = s.byDegrees()
 	case s.Plausible == nil:
 		findings = s.noneFits()
 	default:
@@ -50,17 +53,18 @@ func (s *SnapshotFit) Findings() accrete.Findings {
 	return findings
 }
 
-func (s *SnapshotFit) tooSmall(nodes int) string {
-	text := fmt.Sprintf("With only %s, one snapshot cannot tell how the network grew", words.Count(nodes, "node"))
+// tooSmall names no model in its headline, where it would be read as a verdict.
+func (s *SnapshotFit) tooSmall() accrete.Findings {
+	findings := accrete.Headline(fmt.Sprintf("With only %s, one snapshot cannot tell how the network grew.", words.Count(s.Histogram.Total(), "node")))
 	switch {
 	case len(s.Plausible) > 3:
-		return fmt.Sprintf("%s: %d different models could have made it.", text, len(s.Plausible))
+		findings.Details = []string{fmt.Sprintf("Any of %d models could have made it.", len(s.Plausible))}
 	case s.Plausible != nil:
-		return fmt.Sprintf("%s. The nearest model is %s, but on so little a wrong one could pass too.", text, s.Models[0].story())
+		findings.Details = []string{fmt.Sprintf("The nearest model is %s, but on so little a wrong one could pass too.", s.Models[0].story())}
 	case len(s.Misses) > 0:
-		return fmt.Sprintf("%s. No model tried fits it; the nearest, %s, misses %s.", text, s.Models[0].story(), s.Misses[0])
+		findings.Details = []string{fmt.Sprintf("No model tried fits it; the nearest, %s, misses %s.", s.Models[0].story(), s.Misses[0])}
 	}
-	return text + "."
+	return findings
 }
 
 func (s *SnapshotFit) degreesName() string {
@@ -87,26 +91,26 @@ func (s *SnapshotFit) noHubs() string {
 		s.degreesName(), words.Number(m.Mean, 2), words.Int(m.Max))
 }
 
-func (s *SnapshotFit) byDegrees() []string {
+func (s *SnapshotFit) byDegrees() accrete.Findings {
 	best := s.Models[0].Degrees
 	gap := fmt.Sprintf("off by up to %s of the nodes, where chance allows %s", words.Percent(best.Distance), words.Percent(s.Degrees.Tolerance))
 	switch {
 	case s.Plausible == nil && s.narrow():
-		return []string{s.noHubs(), fmt.Sprintf("They follow no model's law: the closest is %s.", gap)}
+		return accrete.Findings{Headlines: []string{s.noHubs()}, Details: []string{fmt.Sprintf("They follow no model's law: the closest is %s.", gap)}}
 	case s.Plausible == nil:
-		text := fmt.Sprintf("The %s follow no model's exact law: the closest, %s, is %s.", s.degreesName(), s.Nearest, gap)
+		findings := accrete.Headline(fmt.Sprintf("None of the models tried gives these %s: the closest, %s, is %s.", s.degreesName(), s.Models[0].story(), gap))
 		if s.Degrees.Fits && !math.IsInf(s.Degrees.Exponent.High, 1) {
-			text += fmt.Sprintf(" A curve of the rich-get-richer kind does describe them, with exponent %s, but no such growth alone produces it.", interval(s.Degrees.Exponent, fixed2))
+			findings.Details = []string{fmt.Sprintf("A curve of the rich-get-richer kind does describe them, with exponent %s, but no such growth alone produces it.", interval(s.Degrees.Exponent, words.TwoPlaces))}
 		} else if s.Degrees.Form == Descriptive && s.Degrees.Exponent.Value < 5 {
-			text += fmt.Sprintf(" A freer curve of the rich-get-richer kind has exponent %.2f, and is off by up to %s.", s.Degrees.Exponent.Value, words.Percent(s.Degrees.Distance))
+			findings.Details = []string{fmt.Sprintf("A freer curve of the rich-get-richer kind has exponent %.2f, and is off by up to %s.", s.Degrees.Exponent.Value, words.Percent(s.Degrees.Distance))}
 		}
-		return []string{text}
+		return findings
 	}
 	text := fmt.Sprintf("The %s follow the law of %s, %s. Degrees alone cannot prove a mechanism", s.degreesName(), s.Models[0].story(), gap)
 	if s.Nearest == "price" || s.Nearest == "ba" || s.Nearest == "hybrid" {
-		return append([]string{text + ": copying and meeting friends of friends give the same law."}, s.randomShare()...)
+		return accrete.Headline(append([]string{text + ": copying and meeting friends of friends give the same law."}, s.randomShare()...)...)
 	}
-	return []string{text + "."}
+	return accrete.Headline(text + ".")
 }
 
 // randomShare words the share of links made at random. It is empty unless the law of such growth fits.
@@ -136,7 +140,7 @@ func (s *SnapshotFit) noneFits() accrete.Findings {
 	if s.narrow() { // the hints would compare it with a model that is far off
 		return accrete.Findings{
 			Headlines: []string{text, s.noHubs()},
-			Details:   []string{fmt.Sprintf("The least distant model is %s. %s", s.Nearest, strings.Join(findings.Headlines, " "))},
+			Details:   []string{fmt.Sprintf("The least distant model is %s. %s", s.Models[0].story(), strings.Join(findings.Headlines, " "))},
 		}
 	}
 	findings.Headlines = slices.Insert(findings.Headlines, 0, fmt.Sprintf("%s The nearest is %s.", text, s.Models[0].story()))
@@ -147,15 +151,7 @@ func (s *SnapshotFit) noneFits() accrete.Findings {
 const barelyPasses = 0.05
 
 func (s *SnapshotFit) someFit() accrete.Findings {
-	nearest := s.Models[0].Simulation
-	text := fmt.Sprintf("The network looks like those made by %s%s: it passes a check on %d measures of degrees and structure (p = %s).",
-		s.Models[0].story(), nearest.estimates(), summaryCount, words.Number(nearest.P, 2))
-	if nearest.P < barelyPasses {
-		text = fmt.Sprintf("No model fits well. The nearest, %s, only barely passes a check on %d measures of degrees and structure (p = %s).",
-			s.Models[0].story(), summaryCount, words.Number(nearest.P, 2))
-	}
-	findings := accrete.Headline(text)
-	var level, behind, rejected []string
+	var level, behind, rejected, riders []string
 	for _, m := range s.Models[1:] {
 		switch {
 		case m.Simulation == nil:
@@ -168,20 +164,27 @@ func (s *SnapshotFit) someFit() accrete.Findings {
 		}
 	}
 	if level != nil {
-		findings.Headlines = append(findings.Headlines, fmt.Sprintf("One snapshot cannot tell that from %s.", words.List(level, "or")))
+		riders = append(riders, fmt.Sprintf("One snapshot cannot tell that from %s.", words.List(level, "or")))
+	}
+	if s.Nearest == "price" || s.Nearest == "hybrid" {
+		riders = append(riders, s.randomShare()...)
+	}
+	nearest := s.Models[0].Simulation
+	check := fmt.Sprintf("passes a check on %d measures of degrees and structure (p = %s).", summaryCount, words.Number(nearest.P, 2))
+	findings := accrete.Headline(fmt.Sprintf("The network looks like those made by %s%s: it %s", s.Models[0].story(), nearest.estimates(), check))
+	findings.Headlines = append(findings.Headlines, riders...)
+	if nearest.P < barelyPasses {
+		findings.Headlines, findings.Details = []string{fmt.Sprintf("No model fits well. The nearest, %s, only barely %s", s.Models[0].story(), check)}, riders
 	}
 	var others []string
 	if rejected != nil {
-		others = append(others, "Ruled out: "+words.List(rejected, "and")+".")
+		others = append(others, "Models ruled out: "+words.List(rejected, "and")+".")
 	}
 	if behind != nil {
 		others = append(others, "Possible, but with less support or more parameters: "+words.List(behind, "and")+".")
 	}
 	if others != nil {
-		findings.Details = []string{strings.Join(others, " ")}
-	}
-	if s.Nearest == "price" || s.Nearest == "hybrid" {
-		findings.Headlines = append(findings.Headlines, s.randomShare()...)
+		findings.Details = append(findings.Details, strings.Join(others, " "))
 	}
 	return findings
 }
@@ -210,8 +213,6 @@ func (s *SnapshotFit) setAside() []string {
 	}
 	return nil
 }
-
-func fixed2(x float64) string { return fmt.Sprintf("%.2f", x) }
 
 func interval(e accrete.Estimate, show func(float64) string) string {
 	return fmt.Sprintf("%s (95%% interval %s to %s)", show(e.Value), show(e.Low), show(e.High))

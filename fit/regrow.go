@@ -149,7 +149,7 @@ func (x Comparison) String() string {
 		case fewLinks, modestLinks, hubShare, mutualOrLeaves:
 			return words.Percent(math.Round(1000*value) / 1000)
 		case degreeCorrelation:
-			return fmt.Sprintf("%.2f", value)
+			return words.TwoPlaces(value)
 		}
 		return words.Number(math.Round(1e6*value)/1e6, 3)
 	}
@@ -192,6 +192,9 @@ func (c *Check) Findings() accrete.Findings {
 			continue
 		}
 		told[a.name], missed = true, append(missed, miss.String())
+		if miss.Name == "leaves" { // they are part of the bulk
+			told[aspects[0].name] = true
+		}
 		if hint := a.hint(miss); hint != "" {
 			hints = append(hints, hint)
 		}

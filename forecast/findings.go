@@ -11,7 +11,7 @@ import (
 	"github.com/accrete/accrete/internal/words"
 )
 
-// A Riser is a node that is set to climb into the lead. Tied nodes share their best rank.
+// A Riser is a node's forecast, with its rank now and then. Tied nodes share their best rank.
 type Riser struct {
 	Node     string  `json:"node"`
 	Rank     int     `json:"rank"`
@@ -31,15 +31,20 @@ func (r *Result) findRisers(g *graph.Graph) {
 		totals[i] = n.Current
 	}
 	slices.Sort(totals)
-	for _, n := range r.Nodes[:r.Leaders] {
+	ranked := func(n Node) Riser {
 		now := 1 + len(totals) - sort.SearchFloat64s(totals, n.Current+0.5)
 		then := 1 + sort.Search(len(r.Nodes), func(i int) bool { return r.Nodes[i].Forecast <= n.Forecast })
-		if then < now {
-			r.Risers = append(r.Risers, Riser{g.Label(n.Node), now, then, n.Current, n.Forecast, n.Low, n.High})
+		return Riser{g.Label(n.Node), now, then, n.Current, n.Forecast, n.Low, n.High}
+	}
+	for _, n := range r.Nodes[:r.Leaders] {
+		if riser := ranked(n); riser.RankThen < riser.Rank {
+			r.Risers = append(r.Risers, riser)
 		}
 	}
 	slices.SortStableFunc(r.Risers, func(a, b Riser) int { return cmp.Compare(b.Rank-b.RankThen, a.Rank-a.RankThen) })
 	r.Risers = r.Risers[:min(risers, len(r.Risers))]
+	gainer := ranked(slices.MaxFunc(r.Nodes, func(a, b Node) int { return cmp.Compare(a.Forecast-a.Current, b.Forecast-b.Current) }))
+	r.Gainer = &gainer
 }
 
 // Findings says in plain sentences who will rise. Its details say how far to trust that.
@@ -47,13 +52,6 @@ func (r *Result) Findings() accrete.Findings {
 	test := r.Backtest
 	if test == nil {
 		return accrete.Headline("Cannot tell who will grow: the history has too few links, nodes or distinct times to test a forecast on.")
-	}
-	first := fmt.Sprintf("No node is set to climb among the %s best linked within %s of %s.", words.Int(r.Leaders), r.Horizon, r.Origin)
-	if len(r.Risers) > 0 {
-		top := r.Risers[0]
-		first = fmt.Sprintf("Within %s of %s, node %s is set to climb furthest into the lead, from rank %s to %s among today's nodes, as its links grow from %s to about %s (90%% interval %s to %s).",
-			r.Horizon, r.Origin, top.Node, words.Int(top.Rank), words.Int(top.RankThen),
-			words.Int(int(top.Current)), words.Int(int(top.Forecast)), words.Int(int(top.Low)), words.Int(int(top.High)))
 	}
 	rival := slices.MinFunc(test.Methods[:ageing], func(a, b Score) int { return cmp.Compare(a.Error, b.Error) })
 	comparison := fmt.Sprintf("against %.3f for the best simple rule (%s)", rival.Error, rival.Method)
@@ -65,9 +63,47 @@ func (r *Result) Findings() accrete.Findings {
 		scope = " on a random sample of " + words.Count(test.Nodes, "node")
 	}
 	second := fmt.Sprintf("Tested on the %s after %s%s, the forecast had a mean absolute log error of %.3f, %s.", test.Horizon, test.Origin, scope, test.Error, comparison)
-	third := fmt.Sprintf("In that test its 90%% intervals held %s of the true totals, and %s among the best-linked tenth", words.Percent(test.Coverage), words.Percent(test.TopCoverage))
-	if min(test.Coverage, test.TopCoverage) < Coverage-0.1 {
-		third += "; growth changed its pace, so the intervals may be too narrow again"
+	third := fmt.Sprintf("In that test its 90%% intervals held %s of the true totals, and %s among the best-linked tenth.", words.Percent(test.Coverage), words.Percent(test.TopCoverage))
+	return accrete.Findings{Headlines: r.outlook(), Details: []string{second, third}}
+}
+
+// outlook names the greatest gainer and the first riser, if even the low end of their intervals is a gain.
+func (r *Result) outlook() []string {
+	const fewestToName, slightGain, slightClimb = 100, 2, 0.1
+	origin := r.Origin
+	if r.TimeUnit == "steps" {
+		origin = "step " + origin
 	}
-	return accrete.Findings{Headlines: []string{first}, Details: []string{second, third + "."}}
+	period := fmt.Sprintf("the %s after %s", r.Horizon, origin)
+	top := r.Gainer
+	switch {
+	case len(r.Nodes) < fewestToName:
+		return []string{fmt.Sprintf("With only %s, the forecast for %s is too rough to say who will grow most.", words.Count(len(r.Nodes), "node"), period)}
+	case top.Forecast-top.Current <= slightGain:
+		return []string{fmt.Sprintf("No node of today is forecast to gain more than %d links in %s.", slightGain, period)}
+	case top.Low <= top.Current:
+		return []string{fmt.Sprintf("Cannot tell who will grow most in %s: even the favourite, node %s, may gain no link, as it goes %s.",
+			period, top.Node, top.growth())}
+	}
+	sentences := []string{fmt.Sprintf("In %s, node %s is forecast to gain the most links, %s.", period, top.Node, top.growth())}
+	isClear := func(n Riser) bool {
+		return n.Low > n.Current && float64(n.Rank-n.RankThen) > slightClimb*float64(n.Rank)
+	}
+	if i := slices.IndexFunc(r.Risers, isClear); i >= 0 {
+		n := r.Risers[i]
+		climb := fmt.Sprintf("from rank %s to %s among today's nodes", words.Int(n.Rank), words.Int(n.RankThen))
+		if n.Node == top.Node {
+			sentences = append(sentences, "That would lift it "+climb+".")
+		} else {
+			sentences = append(sentences, fmt.Sprintf("Node %s is forecast to climb %s, as its links grow %s.", n.Node, climb, n.growth()))
+		}
+	}
+	if held := min(r.Backtest.Coverage, r.Backtest.TopCoverage); held < Coverage-0.1 {
+		sentences = append(sentences, fmt.Sprintf("Such intervals may be too narrow: on this network's past they held as few as %s of the totals.", words.Percent(held)))
+	}
+	return sentences
+}
+
+func (n Riser) growth() string {
+	return fmt.Sprintf("from %s to about %s (90%% interval %s to %s)", words.Int(int(n.Current)), words.Int(int(n.Forecast)), words.Int(int(n.Low)), words.Int(int(n.High)))
 }

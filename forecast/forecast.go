@@ -39,6 +39,7 @@ type Result struct {
 	Backtest *Backtest `json:"backtest"`
 	Leaders  int       `json:"leaders"` // risers are sought among this many highest forecasts
 	Risers   []Riser   `json:"risers"`
+	Gainer   *Riser    `json:"gainer,omitempty"` // the node that is to gain the most links
 	Remarks  []string  `json:"remarks,omitempty"`
 
 	Nodes []Node `json:"-"` // by falling forecast

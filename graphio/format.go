@@ -3,6 +3,7 @@ package graphio
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -14,6 +15,9 @@ import (
 	"github.com/accrete/accrete/internal/source"
 	"github.com/accrete/accrete/internal/words"
 )
+
+// ErrPosts matches the error for a Stack Exchange Posts.xml, which package expert reads.
+var ErrPosts = errors.New("holds a forum's posts, not links; 'accrete experts' reads it, and with -o forum.gexf writes its network")
 
 // A format is a kind of network file. Each registers itself from its own file.
 type format struct {
@@ -70,6 +74,9 @@ func chooseFormat(stream *source.Stream, opt Options) (format, error) {
 		if f := formats[name]; !f.isTable() && f.recognise(head) {
 			return f, nil
 		}
+	}
+	if markup.Root(head) == "posts" {
+		return format{}, fmt.Errorf("%s: %w", stream.Name, ErrPosts)
 	}
 	if strings.EqualFold(markup.Root(head), "html") || bytes.HasPrefix(head, []byte("<?xml")) {
 		return format{}, fmt.Errorf("%s: is XML or HTML, but neither GraphML nor GEXF; if it is a download, it may be an error page", stream.Name)

@@ -80,7 +80,7 @@ func growthFigure(e *explain.Explanation) *figure.Figure {
 }
 
 func hasFitness(e *explain.Explanation) bool {
-	return e.Fitness != nil && e.Fitness.Verdict == accrete.Yes
+	return e.Fitness != nil && e.Fitness.Verdict == accrete.Yes && e.Mechanisms.Reason == ""
 }
 
 func fitnessFigure(e *explain.Explanation) *figure.Figure {

@@ -35,11 +35,12 @@ type Shape struct {
 }
 
 const (
-	slightBend    = 0.02 // finite size bends true power laws this much
-	lookAlikeBend = 0.2  // that of the kernel k^0.8
-	fewestShape   = 50   // values that the curve is fitted to
-	shapeBins     = 128
-	steepest      = 1000 // an s near which the curve is an exponential
+	slightBend     = 0.02 // finite size bends true power laws this much
+	lookAlikeBend  = 0.2  // that of the kernel k^0.8
+	fewestShape    = 50   // values that the curve is fitted to
+	fewestDistinct = 4    // among them
+	shapeBins      = 128
+	steepest       = 1000 // an s near which the curve is an exponential
 )
 
 var bends = Interval{-0.5, 4}
@@ -48,10 +49,7 @@ var bends = Interval{-0.5, 4}
 // A range on which the data bend upwards still holds part of the head, and is
 // passed over. The result is nil if no range has enough values.
 func fitShape(s *Sample, least float64, discrete bool) *Shape {
-	const (
-		fewestDistinct = 4
-		retreat        = 0.75 // each range keeps at most this share of the one before
-	)
+	const retreat = 0.75 // each range keeps at most this share of the one before
 	var widest *binned
 	for part := s.from(least); len(part.Values) >= fewestDistinct && part.positive() >= fewestShape; {
 		b := newBinned(part, discrete)

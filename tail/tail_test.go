@@ -202,6 +202,21 @@ func TestVerdictOnKnownTruth(t *testing.T) {
 }
 
 // Awkward samples must end, and give numbers or a refusal.
+func TestAFewSizesAreNotScaleFreeUnlessASteepLawGivesThem(t *testing.T) {
+	for name, c := range map[string]struct {
+		values, counts []float64
+		want           accrete.Answer
+	}{
+		"a binary tree":      {[]float64{1, 2, 3}, []float64{512, 1, 510}, accrete.No},
+		"a star":             {[]float64{1, 499}, []float64{499, 1}, accrete.No},
+		"what k^-4 may give": {[]float64{1, 2, 5}, []float64{187, 12, 1}, accrete.CannotTell},
+	} {
+		if r := mustAnalyze(t, testenv.Must(NewSample(c.values, c.counts)), Options{Bootstrap: -1}); r.ScaleFree != c.want {
+			t.Errorf("%s: %s", name, r.Verdict)
+		}
+	}
+}
+
 func TestAwkwardSamples(t *testing.T) {
 	for _, c := range [][2][]float64{
 		{{1, 2}, {1e15, 1}},

@@ -45,10 +45,15 @@ func (r *Result) weigh() (answer accrete.Answer, reason string) {
 	s, values := r.Shape, r.Of+"s"
 	switch {
 	case r.N < fewestShape:
-		return accrete.CannotTell, fmt.Sprintf("%s are too few to tell a power law from its look-alikes", words.Count(r.N, "positive "+r.Of))
+		if r.Zeros > 0 {
+			values += " above 0"
+		}
+		return accrete.CannotTell, fmt.Sprintf("%d %s are too few to tell a power law from its look-alikes", r.N, values)
 	case r.lacksHubs():
 		return accrete.No, fmt.Sprintf("the largest %s is only %s against a median of %s, where a power law would give some far larger",
 			r.Of, words.Number(r.Max, 3), words.Number(r.Sample.quantile(0.5), 3))
+	case s == nil && r.hasNoSpread():
+		return accrete.No, fmt.Sprintf("the %s take only %d different values, where a power law would spread them over many", values, len(r.Sample.Values))
 	case s == nil:
 		return accrete.CannotTell, fmt.Sprintf("there are too few distinct %s to tell a power law from its look-alikes", values)
 	case !s.Fits:
@@ -92,13 +97,23 @@ func (r *Result) lacksHubs() bool {
 	return expected > math.Log(1000)
 }
 
+// hasNoSpread reports whether many values take only a few sizes, and not as those
+// of a steep power law may: the largest is common, or stands far from the rest.
+func (r *Result) hasNoSpread() bool {
+	const many, common, far = 200, 0.1, 30
+	s, last := r.Sample, len(r.Sample.Values)-1
+	return r.N >= many && len(s.Values) < fewestDistinct && (s.Counts[last] >= common*float64(r.N) || r.Max > far*s.Values[last-1])
+}
+
 // plainFit words the usual test, with how little it may cover.
 func (r *Result) plainFit() string {
-	text := fmt.Sprintf("The plain power-law fit (alpha %.2f from %s up) covers %s of the %ss and %.1f decades",
+	text := fmt.Sprintf("The plain power-law fit (alpha %.2f from %s up) covers %s of the %ss and %.1f orders of magnitude",
 		r.Alpha, words.Number(r.Xmin, 3), percent(r.TailShare), r.Of, math.Log10(r.Max/r.Xmin))
 	switch {
 	case !r.tested():
 		return text + "."
+	case *r.P < level && *r.P >= level/2:
+		return fmt.Sprintf("%s, and is narrowly rejected (p = %s, where this test asks for %g).", text, words.Number(*r.P, 2), level)
 	case *r.P < level:
 		return fmt.Sprintf("%s, and is rejected (p = %s).", text, words.Number(*r.P, 2))
 	case r.cutoffP() < level/10:

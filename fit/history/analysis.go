@@ -247,7 +247,7 @@ func (a *Analysis) basis() Basis {
 	say(len(h.Removals()) > 0, "Ignored %s: degree counts the links gained.", words.Count(len(h.Removals()), "removal"))
 	say(!tl.Repeats && a.net.Graph.Weighting() != graph.Unweighted, "Growth is about links, so their weights play no part.")
 	say(h.Births() == nil && tl.Directed && float64(b.Unseen) > manyUnseen*float64(tl.Nodes()),
-		"Nodes are first seen at their first link, so the appeal of a node without links is unreliable; --node-times gives true arrivals.")
+		"Nodes are first seen at their first link, so age counts from then, and the appeal of a node without links is unreliable; --node-times gives true arrivals.")
 	say(!a.whole.tooSmall() && float64(largest) > coarse*float64(len(tl.Arcs)),
 		"Times are coarse: %s of the links share one, and growth within it can pass for fitness.", words.Percent(float64(largest)/float64(len(tl.Arcs))))
 	return b

@@ -11,12 +11,13 @@ import (
 	"github.com/accrete/accrete/internal/words"
 )
 
-var mechanismPhrases = map[string]string{
-	"degree":  "degree",
-	"fitness": "fitness",
-	"ageing":  "age",
-	"friends": "friends of friends",
-	"copying": "copying",
+// mechanismMeanings says what each mechanism makes a node's chance of a link depend on.
+var mechanismMeanings = map[string]string{
+	"degree":  "the links it has",
+	"fitness": "a lasting appeal of its own",
+	"ageing":  "its age",
+	"friends": "being a friend of a friend",
+	"copying": "being the choice of similar nodes",
 }
 
 // Findings says in plain sentences why links went where they went.
@@ -25,25 +26,30 @@ func (f *Fit) Findings() accrete.Findings {
 		return accrete.Headline("Cannot tell which mechanisms grew it: " + f.Reason + ".")
 	}
 	const slightGain, enoughToRuleOut = 0.005, 1000
-	var supported, absent, unsettled []string
+	var meanings, factors, absent, unsettled []string
 	for _, c := range f.Contributions {
-		switch factor := math.Exp(c.Step); {
-		case c.Supported && len(supported) == 0:
-			supported = append(supported, fmt.Sprintf("allowing for %s makes a typical link %s times as likely as uniform choice does", mechanismPhrases[c.Mechanism], factorOf(factor)))
+		switch {
 		case c.Supported:
-			supported = append(supported, fmt.Sprintf("%s a further %s times", mechanismPhrases[c.Mechanism], factorOf(factor)))
+			format := "%s a further %s times"
+			if factors == nil {
+				format = "%s makes a typical link %s times as likely as a random choice of target does"
+			}
+			factors = append(factors, fmt.Sprintf(format, c.Mechanism, factorOf(math.Exp(c.Step))))
+			meanings = append(meanings, fmt.Sprintf("%s (%s)", mechanismMeanings[c.Mechanism], c.Mechanism))
 		case c.Gain+2*c.StandardError > slightGain || f.HeldOut < enoughToRuleOut:
 			unsettled = append(unsettled, c.Mechanism)
 		default:
 			absent = append(absent, c.Mechanism)
 		}
 	}
-	tested := fmt.Sprintf("Tested on %s from %s on, ", words.Count(f.HeldOut, "link"), f.HeldOutFrom)
-	text := tested + "no mechanism clearly predicts targets better than uniform choice."
-	if len(supported) > 0 {
-		text = fmt.Sprintf("%sthe data support %s: %s.", tested, words.List(f.Mechanisms, "and"), words.List(supported, "and"))
+	tested := fmt.Sprintf("In a test on %s, ", words.Count(f.HeldOut, "later link"))
+	findings := accrete.Headline(tested + "no mechanism clearly predicted their targets better than a random choice.")
+	if factors != nil {
+		findings.Headlines[0] = fmt.Sprintf("%sa node's chance of a new link depended on %s.", tested, words.List(meanings, "and"))
+		findings.Details = []string{fmt.Sprintf("On those links, from %s on, allowing for %s.", f.HeldOutFrom, words.List(factors, "and"))}
 	}
-	findings := accrete.Headline(text)
+	check := f.checkFindings()
+	findings.Headlines = append(findings.Headlines, check.Headlines...)
 	var rest []string
 	if len(absent) > 0 {
 		rest = append(rest, "nothing is gained by adding "+words.List(absent, "or"))
@@ -53,9 +59,9 @@ func (f *Fit) Findings() accrete.Findings {
 	}
 	if len(rest) > 0 {
 		text := strings.Join(rest, ", and ")
-		findings.Details = []string{strings.ToUpper(text[:1]) + text[1:] + "."}
+		findings.Details = append(findings.Details, strings.ToUpper(text[:1])+text[1:]+".")
 	}
-	findings.Details = slices.Concat(findings.Details, f.Parameters.findings(), f.checkFindings())
+	findings.Details = slices.Concat(findings.Details, f.Parameters.findings(), check.Details)
 	return findings
 }
 
@@ -89,18 +95,22 @@ func factorOf(x float64) string {
 	return words.Number(x, 3)
 }
 
-func (f *Fit) checkFindings() []string {
+// checkFindings makes a headline of a failure, since it limits all the rest.
+func (f *Fit) checkFindings() accrete.Findings {
 	if f.Check == nil {
-		return nil
+		return accrete.Findings{}
 	}
 	subject := "this one"
 	if f.CheckedUntil != "" {
 		subject += " as it stood at " + f.CheckedUntil
 	}
 	if f.Check.Passed {
-		return []string{"Networks regrown from the fitted model look like " + subject + " (" + pValue(f.Check.P) + ")."}
+		return accrete.Findings{Details: []string{"Networks regrown from the fitted model look like " + subject + " (" + pValue(f.Check.P) + ")."}}
 	}
-	return append([]string{"The fitted model is not the whole story: networks regrown from it differ from " + subject + "."}, f.Check.Findings().All()...)
+	return accrete.Findings{
+		Headlines: []string{"That is not the whole story: networks regrown by that rule differ from " + subject + "."},
+		Details:   []string{"The fitted model was checked by regrowing. " + strings.Join(f.Check.Findings().All(), " ")},
+	}
 }
 
 // Findings says in plain sentences whether the rich got richer.
@@ -127,6 +137,8 @@ func (k *Kernel) Findings() accrete.Findings {
 		verdict = "The rich get richer, but less than in proportion"
 	case k.GammaLow > 1 && k.Gamma > 1.05:
 		verdict = "The rich get richer, more than in proportion"
+	case math.Abs(k.Gamma-1) > 0.1:
+		verdict = "The rich get richer, perhaps in proportion"
 	default:
 		verdict = "The rich get richer, about in proportion"
 	}
@@ -134,8 +146,8 @@ func (k *Kernel) Findings() accrete.Findings {
 	if factors := strings.Split(k.Model, "+")[1:]; len(factors) > 0 {
 		allowing = "allowing for " + words.List(factors, "and") + ", "
 	}
-	findings := accrete.Headline(fmt.Sprintf("%s: %sthe chance of a new link goes with %s k as %s (95%% interval of the exponent %.2f to %.2f).",
-		verdict, allowing, k.Degree, formula(k.Offset, k.Gamma), k.GammaLow, k.GammaHigh))
+	findings := accrete.Headline(fmt.Sprintf("%s: %s%sthe chance of a link goes with %s k as %s (95%% interval of the exponent %s to %s).",
+		verdict, allowing, k.example(), k.Degree, formula(k.Offset, k.Gamma), words.TwoPlaces(k.GammaLow), words.TwoPlaces(k.GammaHigh)))
 	var others []string
 	for _, m := range k.Models {
 		if math.Abs(m.Gamma-k.Gamma) > disagreement && (m.Gamma < k.GammaLow || m.Gamma > k.GammaHigh) {
@@ -145,7 +157,7 @@ func (k *Kernel) Findings() accrete.Findings {
 		}
 	}
 	if len(others) > 0 {
-		findings.Details = append(findings.Details, fmt.Sprintf("That exponent depends on the model: those that the data do not favour give %s.", words.List(others, "and")))
+		findings.Details = append(findings.Details, fmt.Sprintf("The exponent of degree depends on the model: those that the data do not favour give %s.", words.List(others, "and")))
 	}
 	if k.Ageing != nil {
 		findings.Details = append(findings.Details, k.Ageing.finding())
@@ -153,12 +165,22 @@ func (k *Kernel) Findings() accrete.Findings {
 	return findings
 }
 
+// example compares two degrees that the history has. It is "" if there is no clear effect to show.
+func (k *Kernel) example() string {
+	const few, many = 10, 20
+	if k.GammaLow <= 0 && k.GammaHigh >= 0 || k.Offset <= -few || !slices.ContainsFunc(k.Rows, func(row KernelRow) bool { return row.K >= many }) {
+		return ""
+	}
+	ratio := math.Pow((many+k.Offset)/(few+k.Offset), k.Gamma)
+	return fmt.Sprintf("a node with %d links is %s times as likely to gain the next as one with %d. In general ", many, words.Number(ratio, 2), few)
+}
+
 func formula(offset, gamma float64) string {
 	sign := "+"
 	if offset < 0 {
 		sign = "-"
 	}
-	return fmt.Sprintf("(k %s %s)^%.2f", sign, words.Number(math.Abs(offset), 2), gamma)
+	return fmt.Sprintf("(k %s %s)^%s", sign, words.Number(math.Abs(offset), 2), words.TwoPlaces(gamma))
 }
 
 // Findings says in plain sentences whether nodes differ in fitness, and who leads.

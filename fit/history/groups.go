@@ -186,7 +186,7 @@ func (c *Comparison) steadiness() string {
 	case accrete.CannotTell:
 		return "Cannot tell whether the distribution of fitness holds steady over time."
 	case accrete.No:
-		return fmt.Sprintf("The distribution of fitness holds steady across %d windows of arrival (%s).", len(c.Groups), pValue(c.P))
+		return fmt.Sprintf("There is no sign that the distribution of fitness shifts across %d windows of arrival (%s).", len(c.Groups), pValue(c.P))
 	}
 	low, high := c.extremes(func(g Group) float64 { return g.Mean.Value })
 	even, spread := c.extremes(func(g Group) float64 { return g.Variance.Value })

@@ -272,6 +272,8 @@ func TestRegrowingPassesTheTruthAndRejectsCommunities(t *testing.T) {
 	}
 	if f := testenv.Must(read(t, text.String(), graphio.Options{Directed: true}).Fit(t.Context())); f.Check.Passed || len(f.Plausible) > 0 || len(f.Misses) == 0 {
 		t.Errorf("separate communities pass: %q", f.Findings().All())
+	} else if headline := strings.Join(f.Findings().Headlines, " "); !strings.Contains(headline, "not the whole story") {
+		t.Errorf("the headline hides a failed check: %s", headline)
 	}
 }
 

@@ -84,7 +84,7 @@ func (a *Analysis) Kernel(ctx context.Context) (*Kernel, error) {
 	gamma := bounds[slices.Index(fourModels, mechanismsOf(best.Form))]
 	offset := bounds[len(fourModels)]
 	if math.IsInf(gamma.High-gamma.Low, 0) {
-		k.Notes = map[string]string{"gamma": "the nodes on offer hardly differed in degree, or only the best linked were ever chosen"}
+		k.Notes = map[string]string{"gamma": "the nodes on offer hardly differed in degree, or only the best or the least linked were ever chosen"}
 		return k, nil
 	}
 	for i, w := range wanted[:len(fourModels)] {

@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/accrete/accrete/explain"
 	"github.com/accrete/accrete/figure"
 	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/graphio"
 	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/rows"
 	"github.com/accrete/accrete/internal/table"
@@ -29,6 +31,7 @@ func explainCommand(a *app) *cobra.Command {
 		Short: "How did this network grow, who matters, who will?",
 		Long: `Runs the analyses that suit a network, and says what they found in plain sentences.
 With times it also measures the mechanisms of growth and forecasts who will rise.
+Of a Stack Exchange Posts.xml it explains who helped whom.
 -o report.html writes the whole account, with figures and tables, as one file.
 
 --demo needs no file: it grows a network, and shows the true parameters beside
@@ -58,6 +61,13 @@ those recovered from it.`,
 			return explain.Demo(ctx, opt)
 		}
 		net, err := a.read(ctx, args[0], reading)
+		if errors.Is(err, graphio.ErrPosts) && isRegular(args[0]) && firstReadingFlag(cmd) == "" && !cmd.Flags().Changed("horizon") {
+			forum, _, err := a.readForum(ctx, args[0], new(expertsFlags))
+			if err != nil {
+				return nil, err
+			}
+			return explain.Forum(ctx, forum, opt)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -81,6 +91,12 @@ those recovered from it.`,
 		})
 	}
 	return cmd
+}
+
+// isRegular reports whether a file can be read a second time.
+func isRegular(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
 }
 
 // explainFields has a section for each command that ran, with its first rows.
@@ -108,6 +124,9 @@ func explainFields(e *explain.Explanation, top int) table.Object {
 		section("fitness", e.Fitness, rows.Fitness(e.Fitness).Top(top))
 		section("forecast", e.Forecast, rows.Forecast(g, e.Forecast).Top(top))
 	}
+	if e.Experts != nil {
+		section("experts", e.Experts, report.ExpertRows(&e.Experts.Ranking).Top(top))
+	}
 	if e.Truth != nil {
 		fields = append(fields, table.Member{Key: "demo", Value: e.Truth})
 	}
@@ -122,6 +141,8 @@ func explainPage(p *table.Page, e *explain.Explanation, top int) {
 	shown := rows.Ranking(g, e.Ranking).Without("betweenness").Top(top)
 	if e.Truth != nil {
 		shown = table.Of(e.Truth)
+	} else if e.Experts != nil {
+		shown = report.ExpertRows(&e.Experts.Ranking).Without("z-answers", "z-degree", "authority").Top(top)
 	}
 	p.TableBeside(shown, figure.Sketch(structure.DegreeHistogram(g, graph.In), g.DegreeName(graph.In)))
 }
