@@ -28,6 +28,15 @@ func (e Estimate) String() string {
 	return fmt.Sprintf("%s (%s to %s)", words.TwoPlaces(e.Value), words.TwoPlaces(e.Low), words.TwoPlaces(e.High))
 }
 
+// A Bound is the error of numbers that were not computed exactly. With probability
+// Confidence or more, none is further than Error from the exact one.
+type Bound struct {
+	Samples    int     `json:"samples,omitzero"` // 0 if nothing was left to chance
+	Unit       string  `json:"unit,omitzero"`    // what was sampled: "source", or "pair" of nodes
+	Confidence float64 `json:"confidence"`
+	Error      float64 `json:"error"`
+}
+
 // An Answer is the reply to a question that the data may leave open.
 type Answer string
 

@@ -17,7 +17,7 @@ func init() { measures["betweenness"] = (*ranker).betweenness }
 // Routes of equal decimal length tie, and no count of paths overflows.
 //
 // It takes O(n(n+m)) time, and a factor of log n more with weights. Past a budget
-// it samples the sources unless opt.Exact is set; [Rank] gives the error bound.
+// it samples pairs, or sources, unless opt.Exact is set; [Rank] gives the error bound.
 //
 // Reference: Freeman, "A set of measures of centrality based on betweenness", Sociometry 40 (1977).
 func Betweenness(ctx context.Context, g *graph.Graph, opt Options) ([]float64, error) {
@@ -43,7 +43,8 @@ func (r *ranker) betweenness(ctx context.Context) (Scores, error) {
 		}
 	}
 	divide(s.Values, divisor)
-	s.Bound = boundMeans(s.Values, n*max(1, n-2)/divisor, sums.DependencySamples)
+	s.Bound = boundMeans(s.Values, n*(n-1)/divisor, sums.DependencySample())
+	s.patchy = s.Bound != nil
 	s.Variant = variant("the share of shortest paths through the node", r.ignoring(), r.asLengths(), scale)
 	return s, nil
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/traverse"
 )
@@ -42,14 +43,6 @@ func Harmonic(ctx context.Context, g *graph.Graph, opt Options) ([]float64, erro
 	return valuesOf(ctx, g, "harmonic", opt)
 }
 
-// stretch returns the factor from a sum over the sources searched to a sum over all.
-func stretch(sums *PathSums) float64 {
-	if sums.DistanceSamples == 0 {
-		return 1
-	}
-	return float64(len(sums.Reached)) / float64(sums.DistanceSamples)
-}
-
 func (r *ranker) harmonic(ctx context.Context) (Scores, error) {
 	sums, err := r.paths(ctx)
 	if err != nil {
@@ -61,9 +54,10 @@ func (r *ranker) harmonic(ctx context.Context) (Scores, error) {
 		divisor, scale = max(1, n-1), "divided by n-1"
 	}
 	for u := range s.Values {
-		s.Values[u] = sums.Inverse[u].Float64() * sums.Scale * stretch(sums) / divisor
+		s.Values[u] = sums.Inverse[u].Float64() * sums.Scale * sums.DistanceSample().Stretch(n) / divisor
 	}
-	s.Bound = boundMeans(s.Values, n/sums.Shortest/divisor, sums.DistanceSamples)
+	s.Bound = boundMeans(s.Values, n/sums.Shortest/divisor, sums.DistanceSample())
+	s.patchy = s.Bound != nil && r.oriented.Directed()
 	s.Variant = variant("the sum of 1/distance", r.along("paths"), r.asLengths(), scale)
 	return s, nil
 }
@@ -116,6 +110,7 @@ func (r *ranker) closeness(ctx context.Context) (Scores, error) {
 	}
 	s.Variant = variant(definition, r.along("paths"), r.asLengths())
 	if sums.DistanceSamples > 0 {
+		s.patchy = r.oriented.Directed()
 		s.Bound, err = r.boundCloseness(ctx, sums, others, s.Values)
 	}
 	return s, err
@@ -131,7 +126,7 @@ func (r *ranker) reachers(ctx context.Context, sums *PathSums) ([]float64, error
 	others := make([]float64, len(sums.Reached))
 	if sums.DistanceSamples == 0 || r.oriented.Directed() {
 		for u, count := range sums.Reached {
-			others[u] = min(float64(len(others)-1), float64(count)*stretch(sums))
+			others[u] = min(float64(len(others)-1), float64(count)*sums.DistanceSample().Stretch(float64(len(others))))
 		}
 		return others, nil
 	}
@@ -150,7 +145,7 @@ func (r *ranker) reachers(ctx context.Context, sums *PathSums) ([]float64, error
 // distance, whose terms lie between the shortest edge and the diameter.
 //
 // Reference: Eppstein and Wang, "Fast approximation of centrality", SODA 2001.
-func (r *ranker) boundCloseness(ctx context.Context, sums *PathSums, others, values []float64) (*Bound, error) {
+func (r *ranker) boundCloseness(ctx context.Context, sums *PathSums, others, values []float64) (*accrete.Bound, error) {
 	lengths, err := traverse.Lengths(r.oriented)
 	if err != nil {
 		return nil, err
@@ -160,7 +155,7 @@ func (r *ranker) boundCloseness(ctx context.Context, sums *PathSums, others, val
 	if err != nil {
 		return nil, err
 	}
-	b := &Bound{Samples: sums.DistanceSamples, Confidence: confidence}
+	b := newBound(sums.DistanceSample())
 	n := float64(len(values))
 	rarity, shortest := surprise(2*len(values)), sums.Shortest
 	for u, value := range values {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/traverse"
@@ -82,14 +83,6 @@ func (r *ranker) paths(ctx context.Context) (_ *PathSums, err error) {
 // confidence is the chance that all sampled scores are within their bound at once.
 const confidence = 0.95
 
-// A Bound is the error of a sampled measure. With probability Confidence or more,
-// no node's score is further than Error from the exact one.
-type Bound struct {
-	Samples    int     `json:"samples"` // the sources searched from
-	Confidence float64 `json:"confidence"`
-	Error      float64 `json:"error"` // on the scale of the scores
-}
-
 // surprise returns ln(2/δ), where δ is the chance of failure left to each of so many intervals.
 func surprise(intervals int) float64 { return math.Log(2 * float64(intervals) / (1 - confidence)) }
 
@@ -102,9 +95,15 @@ func margin(estimate float64, samples int, surprise float64) float64 {
 }
 
 // boundMeans returns the bound of scores that are span times a mean of terms in [0, 1].
-func boundMeans(values []float64, span float64, samples int) *Bound {
-	if samples == 0 {
+func boundMeans(values []float64, span float64, sample traverse.Sample) *accrete.Bound {
+	if sample.Size == 0 {
 		return nil
 	}
-	return &Bound{samples, confidence, span * margin(slices.Max(values)/span, samples, surprise(len(values)))}
+	b := newBound(sample)
+	b.Error = span * margin(slices.Max(values)/span, sample.Size, surprise(len(values)))
+	return b
+}
+
+func newBound(sample traverse.Sample) *accrete.Bound {
+	return &accrete.Bound{Samples: sample.Size, Unit: sample.Unit(), Confidence: confidence}
 }

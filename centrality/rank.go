@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/memory"
@@ -29,13 +30,14 @@ type Scores struct {
 	Order   []uint32  // nodes by falling value, or by category; ties keep the order of nodes
 	Note    string    // what a reader should know, such as why some value is NaN
 
-	Eigenvalue     float64     // λ₁, for the measures that rest on it
-	NotUnique      bool        // the definition allows other values, and Note says which these are
-	Centralization *float64    // Freeman's; nil if the measure has none, NaN if this network has none
-	Inequality     *Inequality // nil for categories and negative scores
-	Bound          *Bound      // nil unless sampled
+	Eigenvalue     float64        // λ₁, for the measures that rest on it
+	NotUnique      bool           // the definition allows other values, and Note says which these are
+	Centralization *float64       // Freeman's; nil if the measure has none, NaN if this network has none
+	Inequality     *Inequality    // nil for categories and negative scores
+	Bound          *accrete.Bound // of all nodes at once; nil unless sampled
 
-	exact bool // whole numbers, or ratios of them
+	exact  bool // whole numbers, or ratios of them
+	patchy bool // sampled so that low scores are mostly noise
 }
 
 // A Ranking is several measures of the same nodes.
@@ -131,6 +133,10 @@ func (s *Scores) sort() {
 		s.mergeTies(sorted)
 	}
 	s.Inequality = inequalityOfSorted(sorted)
+	if s.Inequality != nil && s.patchy {
+		s.Inequality.Gini, s.Inequality.TopShare = math.NaN(), math.NaN()
+		s.Note = strings.TrimSpace(s.Note + " The sample meets most nodes too seldom to tell how unequal they are.")
+	}
 }
 
 // mergeTies gives one value to scores that differ only by rounding. Nodes in like

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/traverse"
 )
@@ -37,7 +38,7 @@ type Distances struct {
 	Longest   float64 // the diameter, or from a sample a lower bound on it
 	Rows      []DistanceRow
 
-	PairsBound, MeanBound, EffectiveBound *Bound // nil unless sampled
+	PairsBound, MeanBound, EffectiveBound *Interval // nil unless sampled
 }
 
 // A DistanceRow is one distance that occurs. Lengths other than small whole
@@ -47,17 +48,18 @@ type DistanceRow struct {
 	Share    float64 `json:"share"` // of the connected pairs
 }
 
-// A Bound is an interval for a number that was not computed exactly.
-type Bound struct {
-	Samples    int     `json:"samples,omitzero"` // the sources searched from, if they were random
-	Confidence float64 `json:"confidence"`       // that the exact number is inside
-	Low        float64 `json:"low"`
-	High       float64 `json:"high"`
-	Error      float64 `json:"error"` // the distance to the farther end
+// An Interval holds a number that was not computed exactly. Its Error is the
+// distance to the farther end.
+type Interval struct {
+	accrete.Bound
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
 }
 
-func newBound(value, low, high float64, samples int, confidence float64) *Bound {
-	return &Bound{samples, confidence, low, high, max(value-low, high-value)}
+// newInterval takes all but the error from bound.
+func newInterval(value, low, high float64, bound accrete.Bound) *Interval {
+	bound.Error = max(value-low, high-value)
+	return &Interval{bound, low, high}
 }
 
 // DistancesOf searches from every node, in O(n(n+m)), or past a budget from a
@@ -74,7 +76,7 @@ func DistancesOf(ctx context.Context, g *graph.Graph, opt Options) (*Distances, 
 	if err != nil {
 		return nil, err
 	}
-	d, blocks := &Distances{Longest: sums.Profile.Longest}, sums.Profile.Blocks
+	d, blocks := &Distances{Longest: sums.Profile.Longest()}, sums.Profile.Blocks
 	for _, block := range blocks {
 		d.Pairs, d.Mean = d.Pairs+float64(block.Pairs), d.Mean+block.Distance
 	}
@@ -83,8 +85,8 @@ func DistancesOf(ctx context.Context, g *graph.Graph, opt Options) (*Distances, 
 		d.Rows = append(d.Rows, DistanceRow{distance, float64(pairs) / d.Pairs})
 	}
 	d.Effective = d.quantile(effectiveShare)
-	if sums.DistanceSamples > 0 {
-		d.bound(blocks, sums.DistanceSamples, float64(g.Nodes()))
+	if sums.Profile.Sample.Size > 0 {
+		d.bound(blocks, sums.Profile.Sample, float64(g.Nodes()))
 	}
 	return d, nil
 }
@@ -100,15 +102,16 @@ func (d *Distances) quantile(share float64) float64 {
 	return distance
 }
 
-// bound scales the pairs up to n sources, and sets the intervals. Those of the
-// mean and the pairs are Student's, from the scatter between blocks of sources,
-// widened by what one source unlike all those drawn would add.
-func (d *Distances) bound(blocks []traverse.Block, samples int, n float64) {
-	k, groups := float64(samples), float64(len(blocks))
+// bound scales the pairs up to all n nodes, and sets the intervals. Those of the
+// mean and the pairs are Student's, from the scatter between blocks of draws,
+// widened by what one draw unlike all the others would add.
+func (d *Distances) bound(blocks []traverse.Block, sample traverse.Sample, n float64) {
+	bound := accrete.Bound{Samples: sample.Size, Unit: sample.Unit(), Confidence: confidence}
+	k, groups := float64(sample.Size), float64(len(blocks))
 	var meanSquares, pairSquares, squares float64
 	for _, b := range blocks {
 		pairs := float64(b.Pairs)
-		offMean, offPairs := b.Distance-d.Mean*pairs, pairs-d.Pairs*float64(b.Sources)/k
+		offMean, offPairs := b.Distance-d.Mean*pairs, pairs-d.Pairs*float64(b.Draws)/k
 		meanSquares += offMean * offMean
 		pairSquares += offPairs * offPairs
 		squares += pairs * pairs
@@ -120,17 +123,17 @@ func (d *Distances) bound(blocks []traverse.Block, samples int, n float64) {
 	// Sources that reach few nodes tell little, so count those that a sample of even reach would need.
 	informative := max(1, k*min(1, d.Pairs*d.Pairs/(groups*squares)))
 	gap := t*math.Sqrt(meanSquares+math.SmallestNonzeroFloat64)/d.Pairs + d.Longest/informative
-	d.MeanBound = newBound(d.Mean, max(0, d.Mean-gap), d.Mean+gap, samples, confidence)
+	d.MeanBound = newInterval(d.Mean, max(0, d.Mean-gap), d.Mean+gap, bound)
 
-	// Each source's share of pairs within a distance lies in [0, 1], so Hoeffding's bound holds.
+	// Each draw's share of pairs within a distance lies in [0, 1], so Hoeffding's bound holds.
 	gap = math.Sqrt(math.Log(2/(1-confidence)) / (2 * informative))
 	high := math.Inf(1)
 	if effectiveShare+gap < 1 {
 		high = d.quantile(effectiveShare + gap)
 	}
-	d.EffectiveBound = newBound(d.Effective, d.quantile(effectiveShare-gap), high, samples, confidence)
+	d.EffectiveBound = newInterval(d.Effective, d.quantile(effectiveShare-gap), high, bound)
 
-	d.Pairs *= n / k
-	gap = (t*math.Sqrt(pairSquares+math.SmallestNonzeroFloat64) - math.Log(1-confidence)*n) * n / k
-	d.PairsBound = newBound(d.Pairs, max(0, d.Pairs-gap), min(n*(n-1), d.Pairs+gap), samples, confidence)
+	d.Pairs *= sample.Stretch(n)
+	gap = (t*math.Sqrt(pairSquares+math.SmallestNonzeroFloat64) - math.Log(1-confidence)*sample.Targets(n)) * sample.Stretch(n)
+	d.PairsBound = newInterval(d.Pairs, max(0, d.Pairs-gap), min(n*(n-1), d.Pairs+gap), bound)
 }

@@ -42,7 +42,7 @@ func (r *Result) Len() int { return len(r.Settings) * r.Runs }
 func (r *Result) Row(row int) []float64 { return r.record(row)[:len(r.Measures)] }
 
 // Errors returns how far each measure of a run may be from that network's exact
-// value. It is 0 except for distances that were sampled; see [structure.Bound].
+// value. It is 0 except for distances that were sampled; see [structure.Interval].
 func (r *Result) Errors(row int) []float64 { return r.record(row)[len(r.Measures):] }
 
 func (r *Result) record(row int) []float64 { return r.values[row*r.width():][:r.width()] }

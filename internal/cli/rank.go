@@ -186,7 +186,7 @@ func rankFields(ranking *centrality.Ranking, agreement []centrality.Agreement) a
 func rankCaveat(s centrality.Scores) (caveat string) {
 	if b := s.Bound; b != nil {
 		caveat = fmt.Sprintf(" Sampled from %s: every score is within %s, with %s confidence; --exact uses all.",
-			words.Count(b.Samples, "source"), words.Number(b.Error, 2), words.Percent(b.Confidence))
+			words.Count(b.Samples, b.Unit), words.Number(b.Error, 2), words.Percent(b.Confidence))
 	}
 	if s.Note != "" {
 		caveat += " " + s.Note

@@ -149,7 +149,7 @@ func statsPage(p *table.Page, g *graph.Graph, s *structure.Stats, chosen bool) {
 	}
 	for _, key := range s.Keys {
 		if b := s.Bounds[key]; b != nil && b.Samples > 0 {
-			remarks = append(remarks, fmt.Sprintf("Distances are from %s, with %s intervals; --exact uses all.", words.Count(b.Samples, "random source"), words.Percent(b.Confidence)))
+			remarks = append(remarks, fmt.Sprintf("Distances are from %s, with %s intervals; --exact uses all.", words.Count(b.Samples, "random "+b.Unit), words.Percent(b.Confidence)))
 			break
 		}
 	}
@@ -168,7 +168,7 @@ func statsPage(p *table.Page, g *graph.Graph, s *structure.Stats, chosen bool) {
 	}
 }
 
-func boundedNumber(value float64, b *structure.Bound) string {
+func boundedNumber(value float64, b *structure.Interval) string {
 	if b == nil || b.Error == 0 {
 		return words.Number(value, 4)
 	}

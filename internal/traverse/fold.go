@@ -12,6 +12,7 @@ import (
 // networks for betweenness centrality", SDM 2013.
 type folding struct {
 	core   []uint32  // the nodes left, ascending
+	size   int       // their number, plus the arcs among them
 	root   []uint32  // the node that each was folded into in the end
 	mass   []float64 // the nodes that each stands for
 	inTree []float64 // ordered pairs whose path passes through the node to or from its tree
@@ -64,7 +65,7 @@ func (g *Graph) fold(ctx context.Context) (*folding, error) {
 	}
 	for u, k := range degree {
 		if k > 0 {
-			f.core = append(f.core, uint32(u))
+			f.core, f.size = append(f.core, uint32(u)), f.size+1+int(k)
 		}
 	}
 	return f, nil

@@ -1,20 +1,6 @@
 package traverse
 
-import (
-	"math"
-	"slices"
-
-	"github.com/accrete/accrete/internal/memory"
-)
-
-// Products are wrapped in float64() wherever they are added to something, since
-// some processors would otherwise fuse the two, and shards must agree to the bit.
-
-// mostPaths is the count past which paths are counted with an exponent of their own.
-const mostPaths = 0x1p900
-
-// A step is an arc on some shortest path from the source.
-type step struct{ from, to uint32 }
+import "github.com/accrete/accrete/internal/memory"
 
 // paths is Brandes's algorithm for one source. The search lists the steps, with
 // those into a node before those out of it. Counting paths and handing back
@@ -26,16 +12,13 @@ type paths struct {
 	*search
 	g     *Graph
 	steps []step
-	flows []flow
+	flows flows
 
 	level            []uint32 // by node, if hops were counted here and not by search
 	unsorted         []step   // the rest serves to order the steps of a weighted graph
 	first, remaining []uint32
 	ready            []uint32
 }
-
-// A flow is a node's number of shortest paths, and the source's dependency on it.
-type flow struct{ paths, dependency float64 }
 
 func newPaths(g *Graph, dependencies bool) *paths {
 	n := g.Nodes()
@@ -71,53 +54,11 @@ func (p *paths) addDependencies(source uint32, weight float64, mass, total []flo
 	} else {
 		steps = p.stepsByHops(source)
 	}
-	flows, overflow := p.flows, false
-	flows[source].paths = 1
-	for _, s := range steps {
-		count := flows[s.to].paths + flows[s.from].paths
-		flows[s.to].paths = count
-		if count > mostPaths {
-			overflow = true
-		}
-	}
-	if overflow {
-		p.handBackScaled(source, steps, mass)
-	} else {
-		for _, s := range slices.Backward(steps) {
-			from, to := &flows[s.from], &flows[s.to]
-			from.dependency += float64(from.paths / to.paths * (mass[s.to] + to.dependency))
-		}
-	}
-	flows[source].dependency = 0
+	flows := p.flows
+	flows.along(source, steps, mass)
 	for _, v := range p.reached {
 		total[v] += float64(weight * flows[v].dependency)
 		flows[v] = flow{}
-	}
-}
-
-// handBackScaled counts paths again as a fraction and a power of two for each node.
-func (p *paths) handBackScaled(source uint32, steps []step, mass []float64) {
-	flows, exponent := p.flows, make([]int, len(p.flows))
-	for _, v := range p.reached {
-		flows[v].paths = 0
-	}
-	flows[source].paths = 1
-	scaled := func(u uint32, to int) float64 {
-		if exponent[u] == to {
-			return flows[u].paths
-		}
-		return math.Ldexp(flows[u].paths, exponent[u]-to)
-	}
-	for _, s := range steps {
-		common := max(exponent[s.from], exponent[s.to])
-		flows[s.to].paths, exponent[s.to] = scaled(s.from, common)+scaled(s.to, common), common
-		if flows[s.to].paths > 0x1p500 {
-			flows[s.to].paths, exponent[s.to] = flows[s.to].paths*0x1p-500, common+500
-		}
-	}
-	for _, s := range slices.Backward(steps) {
-		to := &flows[s.to]
-		flows[s.from].dependency += float64(scaled(s.from, exponent[s.to]) / to.paths * (mass[s.to] + to.dependency))
 	}
 }
 

@@ -62,12 +62,15 @@ func sweepOver(ctx context.Context, g *Graph, trees *folding, shallow bool, job 
 			s.mass[i] = trees.mass[u]
 		}
 	}
-	samples := job.samples(s.g, g.Nodes(), shallow)
+	samples := job.samples(g, s.g.Nodes(), s.g.Size(), shallow)
 	if job.Dependencies {
 		sums.DependencySamples = samples
 	}
-	if job.Distances || job.Profile {
+	if job.Distances {
 		sums.DistanceSamples = samples
+	}
+	if job.Profile {
+		sums.Profile.Sample.Size = samples
 	}
 	if samples == 0 {
 		s.takeEverySource()
@@ -115,10 +118,15 @@ func (s *sweep) takeSample(n, samples int, trees *folding) {
 	}
 }
 
-func (s *sweep) run(ctx context.Context) error {
+// withinScratch limits the workers that search a graph of n nodes.
+func withinScratch(ctx context.Context, n int) context.Context {
 	const scratchPerNode = 600
+	return parallel.WithWorkers(ctx, min(parallel.Workers(ctx), max(2, scratchBudget/(scratchPerNode*n))))
+}
+
+func (s *sweep) run(ctx context.Context) error {
 	n := len(s.nodes)
-	ctx = parallel.WithWorkers(ctx, min(parallel.Workers(ctx), max(2, scratchBudget/(scratchPerNode*n))))
+	ctx = withinScratch(ctx, n)
 	s.locks = make([]sync.Mutex, parallel.Blocks(n, stripe))
 	blocks := make([]Block, parallel.Blocks(parallel.Blocks(len(s.sources), s.block)-s.Shard, s.Shards))
 	task := parallel.Begin(ctx, "shortest paths", int64(min(len(s.sources), len(blocks)*s.block)))
@@ -140,7 +148,7 @@ func (s *sweep) run(ctx context.Context) error {
 				p.merge(t.profile)
 			}
 		}
-		p.Blocks, p.Longest = blocks, p.Longest/p.scale
+		p.Blocks = blocks
 	}
 	return err
 }
@@ -185,7 +193,7 @@ func newTally(s *sweep, task *parallel.Task) *tally {
 }
 
 func (t *tally) doBlock(ctx context.Context, sources []uint32, weights []float64) (Block, error) {
-	t.totals = Block{Sources: len(sources)}
+	t.totals = Block{Draws: len(sources)}
 	if t.inWaves {
 		if err := t.runWave(ctx, sources); err != nil {
 			return Block{}, err
