@@ -68,9 +68,27 @@ func (p *eigenproblem) solve(ctx context.Context, x []float64, improve func(ctx 
 // repeated, that is the projection of x on its eigenvectors, as the power method
 // would give. The product of the matrix and x must not be zero.
 func Lanczos(ctx context.Context, apply Operator, x []float64, effort Effort) (float64, error) {
-	l := lanczos{eigenproblem: eigenproblem{apply: apply, effort: effort}, kept: max(32, 1<<22/len(x))}
+	const spareEntries = 1 << 25 // 256 MB
+	kept := min(max(32, 1<<22/len(x)), spareEntries/len(x))
+	l := lanczos{eigenproblem: eigenproblem{apply: apply, effort: effort}, kept: max(2, kept)}
 	defer func() { memory.Release(l.vectors...) }()
 	return l.solve(ctx, x, l.improve)
+}
+
+// leadingValue is [Lanczos] from ones without the vector, so nothing is stored or made
+// twice. An eigenvalue lies within the recurrence's own residual of the one it gives.
+//
+// Reference: Paige, "Accuracy and effectiveness of the Lanczos algorithm for the
+// symmetric eigenproblem", Linear Algebra and its Applications 34 (1980).
+func leadingValue(ctx context.Context, m *Matrix, effort Effort) (float64, error) {
+	x := Ones(len(m.Order))
+	Normalize(x, 1)
+	l := lanczos{eigenproblem: eigenproblem{apply: m.Apply, effort: effort}, vectors: [][]float64{x}}
+	l.task = parallel.Begin(ctx, "eigenvalue", 0)
+	defer l.task.End()
+	defer func() { memory.Release(l.vectors...) }()
+	value, _, err := l.converge(ctx, len(x))
+	return value, err
 }
 
 // lanczos is the three-term recurrence. It needs no further orthogonalisation,
@@ -115,31 +133,40 @@ func (l *lanczos) step(ctx context.Context, k, n int) (err error) {
 	return scale(ctx, next, 1/l.beta[k])
 }
 
-func (l *lanczos) improve(ctx context.Context, x []float64) error {
-	n, patience := len(x), 32+len(l.alpha) // a hard problem was hard in the last round too
+// converge runs the recurrence from vector 0, and returns the best eigenvalue with
+// the weights of its eigenvector.
+func (l *lanczos) converge(ctx context.Context, n int) (value float64, weights []float64, err error) {
+	patience := 32 + len(l.alpha) // a hard problem was hard in the last round too
 	l.alpha, l.beta = l.alpha[:0], l.beta[:0]
-	copy(l.vector(0, n), x)
-	var weights []float64 // of the best vector so far
 	best := math.Inf(1)
 	for k, check := 0, 0; ; k++ {
 		if err := l.step(ctx, k, n); err != nil {
-			return err
+			return 0, nil, err
 		}
 		const breakdown = 1e-7 // a next vector this short is mostly rounding error
 		exhausted := !(l.beta[k] > breakdown*(math.Abs(l.alpha[k])+l.beta[max(0, k-1)]))
 		if k < check && !exhausted {
 			continue
 		}
-		value, y := leadingOfTridiagonal(l.alpha, l.beta)
-		if residual := l.beta[k] * math.Abs(y[k]) / value; !(residual >= best) {
-			best, weights = residual, y
+		leading, y := leadingOfTridiagonal(l.alpha, l.beta)
+		if residual := l.beta[k] * math.Abs(y[k]) / leading; !(residual >= best) {
+			best, value, weights = residual, leading, y
 		}
 		// Once orthogonality is lost, more steps only find the same vector again.
 		const converged = 1e-8
 		if exhausted && k > 0 || !(best > l.effort.Goal) || best < converged && k > patience+len(weights)*5/4 {
-			break
+			return value, weights, nil
 		}
 		check = k + 1 + k/32
+	}
+}
+
+func (l *lanczos) improve(ctx context.Context, x []float64) error {
+	n := len(x)
+	copy(l.vector(0, n), x)
+	_, weights, err := l.converge(ctx, n)
+	if err != nil {
+		return err
 	}
 	clear(x)
 	stored := min(len(weights), l.kept)

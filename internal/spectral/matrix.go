@@ -9,6 +9,7 @@ import (
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/memory"
 	"github.com/accrete/accrete/internal/parallel"
+	"github.com/accrete/accrete/internal/traverse"
 )
 
 // blockCost is the entries, plus a few per row, that one worker takes at a time.
@@ -16,6 +17,10 @@ const blockCost = 1 << 15
 
 // lookahead is the spare entries after the last row, which sumRows may read.
 const lookahead = 80
+
+// Past cachedRows, a graph with no node of hubDegree, such as a road network, keeps
+// neighbours close together among the rows of one length.
+const cachedRows, hubDegree = 1 << 17, 64
 
 // A Matrix is an adjacency renumbered by falling degree. Rows of one length
 // then follow each other, so the end of a row is never mispredicted, and the
@@ -76,10 +81,21 @@ func sortRows(a *graph.Adjacency) (*Matrix, []uint32) {
 	}
 	m.blocks = append(m.blocks, row)
 	rowOf := memory.Make[uint32](n)
-	for u := range rowOf {
-		slot := &next[a.Degree(uint32(u))]
-		rowOf[u], m.Order[*slot] = *slot, uint32(u)
+	place := func(u uint32) {
+		slot := &next[a.Degree(u)]
+		rowOf[u], m.Order[*slot] = *slot, u
 		*slot++
+	}
+	if n > cachedRows && len(next) < hubDegree {
+		order := traverse.BreadthOrder(a)
+		defer memory.Release(order)
+		for _, u := range order {
+			place(u)
+		}
+	} else {
+		for u := range uint32(n) {
+			place(u)
+		}
 	}
 	return m, rowOf
 }

@@ -45,8 +45,33 @@ func TestLanczosOnALongPath(t *testing.T) {
 	}
 	testgraph.Close(t, "eigenvalue", 1e-14, []float64{value}, 2*math.Cos(math.Pi/(n+1)))
 	testgraph.Close(t, "eigenvector", 1e-10, m.ByNode(x), want...)
+	if value, err = leadingValue(t.Context(), m, Effort{Goal: 1e-7, Products: n}); err != nil {
+		t.Fatal(err)
+	}
+	testgraph.Close(t, "eigenvalue alone", 1e-8, []float64{value}, 2*math.Cos(math.Pi/(n+1)))
 
 	if _, err := Lanczos(t.Context(), m.Apply, Ones(n), Effort{Goal: 1e-11, Products: 100}); !errors.Is(err, ErrNoConvergence) {
 		t.Errorf("100 steps end with %v", err)
+	}
+}
+
+// On a ring whose nodes are numbered in leaps, neighbours must still get nearby rows.
+func TestALargeRingIsLaidOutLocally(t *testing.T) {
+	const n, leap = 2 * cachedRows, 100_003
+	edges := make([][2]uint32, n)
+	for u := range uint32(n) {
+		edges[u] = [2]uint32{u, (u + leap) % n}
+	}
+	g, err := graph.FromEdges(t.Context(), n, false, edges)
+	if err != nil {
+		t.Fatal(err)
+	}
+	m := matrixOf(t, g)
+	for row := range uint32(n) {
+		for _, column := range m.rows.Of(row) {
+			if u, v := m.Order[row], m.Order[column]; max(row, column)-min(row, column) > 2 || (u+leap)%n != v && (v+leap)%n != u {
+				t.Fatalf("row %d, node %d, has column %d, node %d", row, u, column, v)
+			}
+		}
 	}
 }

@@ -71,10 +71,15 @@ type symmetric struct {
 // Radius asks less of the vector than Eigenvector does, since the error of the
 // eigenvalue is about the square of the residual.
 func (s *symmetric) Radius(ctx context.Context) (_ float64, err error) {
-	if s.radius == 0 {
-		effort := EffortFor(s.m.Size())
-		effort.Goal, effort.Accept = 1e4*effort.Goal, 1e4*effort.Accept
+	if s.radius > 0 {
+		return s.radius, nil
+	}
+	effort := EffortFor(s.m.Size())
+	effort.Goal, effort.Accept = 1e4*effort.Goal, 1e4*effort.Accept
+	if effort.Thorough { // near full precision takes restarts, and so the vector
 		s.radius, err = Lanczos(ctx, s.m.Apply, Ones(s.g.Nodes()), effort)
+	} else {
+		s.radius, err = leadingValue(ctx, s.m, effort)
 	}
 	return s.radius, err
 }

@@ -106,6 +106,26 @@ func (b *breadth) pull(in *graph.Adjacency) {
 	b.order = order
 }
 
+// BreadthOrder returns every node in the order of breadth-first searches over a,
+// each from the lowest node not yet seen. Neighbours are then close in it.
+func BreadthOrder(a *graph.Adjacency) []uint32 {
+	n := len(a.Offsets) - 1
+	b := newBreadth(n)
+	for u := range uint32(n) {
+		if b.seen.Has(u) {
+			continue
+		}
+		start := len(b.order)
+		b.order = append(b.order, u)
+		for b.seen.add(u); start < len(b.order); {
+			frontier := b.order[start:]
+			start = len(b.order)
+			b.push(a, frontier)
+		}
+	}
+	return b.order
+}
+
 // shallowLevels is the most levels of a search from the hub of a small world.
 const shallowLevels = 40
 
