@@ -3,9 +3,12 @@ package centrality
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/enum"
 	"github.com/accrete/accrete/internal/fault"
+	"github.com/accrete/accrete/internal/traverse"
 )
 
 // Options chooses among the variants of the measures. The zero value gives the
@@ -42,17 +45,15 @@ var scaleNames = []string{"default", "raw", "normalized"}
 
 func (s Scale) String() string { return scaleNames[s] }
 
+// MarshalText returns the name of s.
+func (s Scale) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
 // UnmarshalText accepts default, raw, and normalized in either spelling.
 func (s *Scale) UnmarshalText(text []byte) error {
-	i := slices.Index(scaleNames, string(text))
 	if string(text) == "normalised" {
-		i = int(Normalized)
+		text = []byte("normalized")
 	}
-	if i < 0 {
-		return fault.Optionf("want raw or normalized")
-	}
-	*s = Scale(i)
-	return nil
+	return enum.Parse(s, scaleNames, text)
 }
 
 func (o Options) damping() float64 {
@@ -62,7 +63,13 @@ func (o Options) damping() float64 {
 	return *o.Damping
 }
 
-func (o Options) check() error {
+// Check returns what is wrong with o, or the measures, before any network is read.
+func (o Options) Check(by ...string) error {
+	for i, name := range by {
+		if measures[name] == nil || slices.Contains(by[:i], name) {
+			return fault.Optionf("--by has %q; want some of %s, once each", name, strings.Join(Measures(), ", "))
+		}
+	}
 	switch d := o.damping(); {
 	case o.Direction < graph.In || o.Direction > graph.All || o.Scale < DefaultScale || o.Scale > Normalized:
 		return fault.Optionf("--direction or --scale is none of the named constants")
@@ -72,10 +79,6 @@ func (o Options) check() error {
 		return fault.Optionf("--steps is %d, want 0 or more", *o.Steps)
 	case o.Beta != nil && (math.IsNaN(*o.Beta) || math.IsInf(*o.Beta, 0)):
 		return fault.Optionf("--beta is %v, want a finite number", *o.Beta)
-	case o.Samples < 0:
-		return fault.Optionf("--samples is %d, want 1 or more", o.Samples)
-	case o.Exact && o.Samples > 0:
-		return fault.Optionf("--exact and --samples contradict each other")
 	}
-	return nil
+	return traverse.Job{Exact: o.Exact, Samples: o.Samples}.Check()
 }

@@ -15,7 +15,6 @@ import (
 
 	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
-	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/memory"
 	"github.com/accrete/accrete/internal/radix"
 	"github.com/accrete/accrete/internal/spectral"
@@ -70,12 +69,7 @@ func newRanker(ctx context.Context, g *graph.Graph, by []string, opt Options) (r
 	if len(by) == 0 {
 		by = []string{""}
 	}
-	for i, name := range by {
-		if measures[name] == nil || slices.Contains(by[:i], name) {
-			return nil, fault.Optionf("--by has %q; want some of %s, once each", name, strings.Join(Measures(), ", "))
-		}
-	}
-	if err := opt.check(); err != nil {
+	if err := opt.Check(by...); err != nil {
 		return nil, err
 	}
 	r = &ranker{Options: opt, by: by, given: g, oriented: g}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/enum"
 	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/radix"
 	"github.com/accrete/accrete/internal/words"
@@ -29,14 +30,7 @@ func (w Weighting) String() string { return weightingNames[w] }
 func (w Weighting) MarshalText() ([]byte, error) { return []byte(w.String()), nil }
 
 // UnmarshalText accepts none, threads and shared.
-func (w *Weighting) UnmarshalText(text []byte) error {
-	i := slices.Index(weightingNames, string(text))
-	if i < 0 {
-		return fmt.Errorf("want %s", words.List(weightingNames, "or"))
-	}
-	*w = Weighting(i)
-	return nil
-}
+func (w *Weighting) UnmarshalText(text []byte) error { return enum.Parse(w, weightingNames, text) }
 
 func checkWeights(w Weighting, backflow float64) error {
 	switch {

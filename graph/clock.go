@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"time"
+
+	"github.com/accrete/accrete/internal/enum"
 )
 
 // A Clock is the unit in which a history counts time.
@@ -30,7 +32,7 @@ func (c Clock) String() string { return clockNames[c] }
 func (c Clock) MarshalText() ([]byte, error) { return []byte(c.String()), nil }
 
 // UnmarshalText accepts steps, years and calendar.
-func (c *Clock) UnmarshalText(text []byte) error { return parseEnum(c, clockNames, text) }
+func (c *Clock) UnmarshalText(text []byte) error { return enum.Parse(c, clockNames, text) }
 
 // Format writes a time for people: a number, or an ISO date with the time of
 // day unless that is midnight.

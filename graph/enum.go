@@ -1,11 +1,6 @@
 package graph
 
-import (
-	"slices"
-	"strings"
-
-	"github.com/accrete/accrete/internal/fault"
-)
+import "github.com/accrete/accrete/internal/enum"
 
 // Direction selects the edges of a node in a directed graph.
 type Direction int
@@ -29,7 +24,7 @@ func (d *Direction) UnmarshalText(text []byte) error {
 	if string(text) == "total" {
 		text = []byte("all")
 	}
-	return parseEnum(d, directionNames, text)
+	return enum.Parse(d, directionNames, text)
 }
 
 // Weighting says what the weights of a graph mean, and so how repeats merge.
@@ -51,13 +46,4 @@ func (w Weighting) String() string { return weightingNames[w] }
 func (w Weighting) MarshalText() ([]byte, error) { return []byte(w.String()), nil }
 
 // UnmarshalText accepts none, strength, length and count.
-func (w *Weighting) UnmarshalText(text []byte) error { return parseEnum(w, weightingNames, text) }
-
-func parseEnum[E ~int](e *E, names []string, text []byte) error {
-	i := slices.Index(names, string(text))
-	if i < 0 {
-		return fault.Optionf("want one of %s", strings.Join(names, ", "))
-	}
-	*e = E(i)
-	return nil
-}
+func (w *Weighting) UnmarshalText(text []byte) error { return enum.Parse(w, weightingNames, text) }

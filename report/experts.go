@@ -7,8 +7,7 @@ import (
 
 	"github.com/accrete/accrete/expert"
 	"github.com/accrete/accrete/figure"
-	"github.com/accrete/accrete/internal/table"
-	"github.com/accrete/accrete/internal/words"
+	"github.com/accrete/accrete/internal/rows"
 )
 
 // Experts returns the report on a forum.
@@ -17,7 +16,7 @@ func Experts(r *expert.Result, origin Origin) *Report {
 	page.sections = append(page.sections, section{
 		heading: "Who knows most?", findings: []string{paragraph(slices.Concat(r.Posts.Sentences(), r.Network.Remarks)), r.Scope()},
 		sure:   "The counts are exact, but they show who helps, not whether the help was right. An expert who seldom posts ranks low.",
-		tables: []listing{{"Users by " + r.SortedBy, ExpertRows(&r.Ranking)}},
+		tables: []listing{{"Users by " + r.SortedBy, rows.Experts(&r.Ranking)}},
 	}, section{
 		heading: "Which ranking to trust?", findings: []string{paragraph(r.Verdict()), r.Shape.Mixing()}, figure: figure.HelperProfile(r.Shape),
 		sure: fmt.Sprintf("The verdict compares the forum with %d copies whose answers were dealt at random. It is a resemblance to a simple model; ratings by people who know the users are a better guide.", r.Evidence.Shuffles),
@@ -26,7 +25,7 @@ func Experts(r *expert.Result, origin Origin) *Report {
 		page.sections = append(page.sections, section{
 			heading: "Do the rankings match the ratings?", findings: []string{paragraph(r.BestMeasure()), paragraph(r.Truth.Sentences())}, figure: figure.Agreement(r),
 			sure:   "The 95% intervals cover the choice of rated users. They do not cover errors in the ratings.",
-			tables: []listing{{"Agreement of each measure, with 95% intervals", AgreementRows(r)}},
+			tables: []listing{{"Agreement of each measure, with 95% intervals", rows.Agreement(r)}},
 		})
 	}
 	page.sections = append(page.sections, section{
@@ -37,45 +36,10 @@ func Experts(r *expert.Result, origin Origin) *Report {
 		page.sections = append(page.sections, section{
 			heading: "How long do askers wait?", findings: []string{waiting}, figure: figure.Waits(r.Shape),
 			sure:   "Only answered questions have a wait. The intervals take questions to be independent, so they are too narrow for a group of a few busy askers.",
-			tables: []listing{{"Waits for a first answer", WaitRows(r.Shape)}},
+			tables: []listing{{"Waits for a first answer", rows.Waits(r.Shape)}},
 		})
 	}
 	return page
-}
-
-// ExpertRows returns the users in order, with a column for each measure.
-func ExpertRows(r *expert.Ranking) *table.Table {
-	rows := &table.Table{Len: len(r.Order), Columns: []table.Column{{Name: "user", Text: func(i int) string { return r.Network.Graph.Label(r.Order[i]) }}}}
-	for _, scores := range r.Scores {
-		rows.Columns = append(rows.Columns, table.Column{Name: scores.Measure, Number: func(i int) float64 { return scores.Values[r.Order[i]] }})
-	}
-	return rows
-}
-
-// WaitRows returns the waits for a first answer, in words.
-func WaitRows(s expert.Shape) *table.Table {
-	return &table.Table{Len: len(s.Waits), Columns: []table.Column{
-		{Name: "people the asker helped", Text: func(i int) string { return s.Waits[i].Askers.String() }},
-		{Name: "questions", Number: func(i int) float64 { return float64(s.Waits[i].Questions) }},
-		{Name: "answered", Number: func(i int) float64 { return float64(s.Waits[i].Answered) }},
-		{Name: "median wait", Text: func(i int) string { return s.Wait(s.Waits[i].Median.Value) }},
-		{Name: "95% interval", Text: func(i int) string {
-			if wait := s.Waits[i].Median; wait.Low <= wait.High {
-				return s.Wait(wait.Low) + " to " + s.Wait(wait.High)
-			}
-			return "too few"
-		}},
-	}}
-}
-
-// AgreementRows returns each measure's agreement with the truth, intervals included.
-func AgreementRows(r *expert.Result) *table.Table {
-	return &table.Table{Len: len(r.Agreement), Columns: []table.Column{
-		{Name: "measure", Text: func(i int) string { return r.Agreement[i].Measure }},
-		{Name: "Kendall's tau-b", Text: func(i int) string { return r.Agreement[i].Kendall.String() }},
-		{Name: "Spearman's rho", Text: func(i int) string { return r.Agreement[i].Spearman.String() }},
-		{Name: "overlap of the top " + words.Int(r.Truth.TopK), Text: func(i int) string { return r.Agreement[i].Overlap.String() }},
-	}}
 }
 
 func paragraph(sentences []string) string { return strings.Join(sentences, " ") }

@@ -65,14 +65,14 @@ func newInterval(value, low, high float64, bound accrete.Bound) *Interval {
 // DistancesOf searches from every node, in O(n(n+m)), or past a budget from a
 // sample. Paths are those of [Diameter]. It does not use opt.Only.
 func DistancesOf(ctx context.Context, g *graph.Graph, opt Options) (*Distances, error) {
-	if err := opt.checkSampling(); err != nil {
+	if err := opt.job().Check(); err != nil {
 		return nil, err
 	}
 	lengths, err := traverse.Lengths(g)
 	if err != nil {
 		return nil, err
 	}
-	sums, err := lengths.Sum(ctx, traverse.Job{Profile: true, Exact: opt.Exact, Samples: opt.Samples, Seed: opt.Seed})
+	sums, err := lengths.Sum(ctx, opt.job())
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
+	"github.com/accrete/accrete/internal/traverse"
 )
 
 // Options configures [Describe]. The zero value measures everything.
@@ -94,23 +95,18 @@ func Keys() (keys []string) {
 	return keys
 }
 
-func (o Options) checkSampling() error {
-	switch {
-	case o.Samples < 0:
-		return fault.Optionf("--samples is %d, want 1 or more", o.Samples)
-	case o.Exact && o.Samples > 0:
-		return fault.Optionf("--exact and --samples contradict each other")
-	}
-	return nil
+func (o Options) job() traverse.Job {
+	return traverse.Job{Profile: true, Exact: o.Exact, Samples: o.Samples, Seed: o.Seed}
 }
 
-func (o Options) check() error {
+// Check returns what is wrong with o before any network is read.
+func (o Options) Check() error {
 	for _, key := range o.Only {
 		if !slices.Contains(Keys(), key) && !slices.Contains(NumberKeys(), key) {
 			return fault.Optionf("--only has %q; want some of %s", key, strings.Join(Keys(), ", "))
 		}
 	}
-	return o.checkSampling()
+	return o.job().Check()
 }
 
 func (o Options) wants(key string) bool {
@@ -126,7 +122,7 @@ func topKey(path string) string {
 // else counts edges. Asking in opt.Only for a key that needs direction is an
 // error if g has none.
 func Describe(ctx context.Context, g *graph.Graph, opt Options) (*Stats, error) {
-	if err := opt.check(); err != nil {
+	if err := opt.Check(); err != nil {
 		return nil, err
 	}
 	for _, group := range groups {

@@ -11,6 +11,7 @@ import (
 	"github.com/accrete/accrete/expert"
 	"github.com/accrete/accrete/figure"
 	"github.com/accrete/accrete/internal/fault"
+	"github.com/accrete/accrete/internal/rows"
 	"github.com/accrete/accrete/internal/table"
 	"github.com/accrete/accrete/internal/timecol"
 	"github.com/accrete/accrete/internal/words"
@@ -131,7 +132,7 @@ func (a *app) experts(ctx context.Context, path string, f *expertsFlags) (result
 		if err != nil {
 			return result{}, err
 		}
-		return result{network: ranking.Network, rows: report.ExpertRows(ranking)}, nil
+		return result{network: ranking.Network, rows: rows.Experts(ranking)}, nil
 	}
 	r, err := expert.Analyze(ctx, forum, opt)
 	if err != nil {
@@ -140,11 +141,11 @@ func (a *app) experts(ctx context.Context, path string, f *expertsFlags) (result
 	if onlyRows && truth != nil {
 		a.remark(strings.Join(r.BestMeasure(), " ") + " --format json holds every measure's agreement.")
 	}
-	rows := report.ExpertRows(&r.Ranking)
+	users := rows.Experts(&r.Ranking)
 	return result{
-		network: r.Network, rows: rows, ownPage: true,
+		network: r.Network, rows: users, ownPage: true,
 		fields: append(table.Object{{Key: "findings", Value: asValues(r.Findings())}}, table.Tree(r)...),
-		text:   func(p *table.Page) { showExperts(p, r, rows) },
+		text:   func(p *table.Page) { showExperts(p, r, users) },
 		figure: func() (*figure.Figure, error) { return figure.Experts(r), nil },
 		report: func(origin report.Origin) (*report.Report, error) {
 			if path == "-" {
@@ -163,7 +164,7 @@ func asValues(sentences []string) (values []any) {
 	return values
 }
 
-func showExperts(p *table.Page, r *expert.Result, rows *table.Table) {
+func showExperts(p *table.Page, r *expert.Result, users *table.Table) {
 	say := func(sentences ...[]string) { p.Say("%s", strings.Join(slices.Concat(sentences...), " ")) }
 	g := r.Network.Graph
 	p.Line(words.Count(g.Nodes(), "user") + ", " + words.Count(g.Edges(), "link") + " from asker to answerer.")
@@ -171,14 +172,14 @@ func showExperts(p *table.Page, r *expert.Result, rows *table.Table) {
 
 	p.Heading("Who knows most?")
 	p.Say("%s", r.Scope())
-	p.Rows(rows)
+	p.Rows(users)
 
 	p.Heading("Which ranking to trust?")
 	say(r.Verdict())
 	if r.Truth != nil {
 		p.Gap()
 		say(r.BestMeasure(), r.Truth.Sentences())
-		p.Table(report.AgreementRows(r))
+		p.Table(rows.Agreement(r))
 	}
 
 	p.Heading("What kind of community is it?")
@@ -188,6 +189,6 @@ func showExperts(p *table.Page, r *expert.Result, rows *table.Table) {
 		}
 	}
 	if r.Shape.Waits != nil {
-		p.Table(report.WaitRows(r.Shape))
+		p.Table(rows.Waits(r.Shape))
 	}
 }

@@ -125,7 +125,7 @@ func explainFields(e *explain.Explanation, top int) table.Object {
 		section("forecast", e.Forecast, rows.Forecast(g, e.Forecast).Top(top))
 	}
 	if e.Experts != nil {
-		section("experts", e.Experts, report.ExpertRows(&e.Experts.Ranking).Top(top))
+		section("experts", e.Experts, rows.Experts(&e.Experts.Ranking).Top(top))
 	}
 	if e.Truth != nil {
 		fields = append(fields, table.Member{Key: "demo", Value: e.Truth})
@@ -142,7 +142,7 @@ func explainPage(p *table.Page, e *explain.Explanation, top int) {
 	if e.Truth != nil {
 		shown = table.Of(e.Truth)
 	} else if e.Experts != nil {
-		shown = report.ExpertRows(&e.Experts.Ranking).Without("z-answers", "z-degree", "authority").Top(top)
+		shown = rows.Experts(&e.Experts.Ranking).Without("z-answers", "z-degree", "authority").Top(top)
 	}
 	p.TableBeside(shown, figure.Sketch(structure.DegreeHistogram(g, graph.In), g.DegreeName(graph.In)))
 }

@@ -79,6 +79,10 @@ func addRankFlags(cmd *cobra.Command) *rankFlags {
 	flags.StringSliceVar(&f.restart, "restart", nil, "the `NODES` at which PageRank's walker starts and restarts (default: all)")
 	countVar(flags, &f.steps, "steps", "", 0, "give the position of PageRank's walker after N steps")
 	addSamplingFlags(cmd, &f.opt.Exact, &f.opt.Samples)
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		_, err := f.plainOptions()
+		return err
+	}
 	return f
 }
 
@@ -94,24 +98,34 @@ var measuresOfFlag = []struct {
 	{"reachable-only", []string{"closeness"}},
 }
 
-func (f *rankFlags) options(net *graph.Network, seed uint64) (centrality.Options, error) {
+// plainOptions returns the options that need no network.
+func (f *rankFlags) plainOptions() (centrality.Options, error) {
 	opt, changed := f.opt, f.cmd.Flags().Changed
 	for _, use := range measuresOfFlag {
 		if changed(use.flag) && !slices.ContainsFunc(use.measures, func(name string) bool { return slices.Contains(f.by, name) }) {
 			return opt, fault.Optionf("--%s applies only with --by %s", use.flag, words.List(use.measures, "or"))
 		}
 	}
-	if changed("direction") && opt.Direction != graph.All {
-		if err := net.Graph.NeedDirection("--direction " + opt.Direction.String()); err != nil {
-			return opt, err
-		}
-	}
-	opt.Seed, opt.Damping = seed, &f.damping
+	opt.Damping = &f.damping
 	if changed("beta") {
 		opt.Beta = &f.beta
 	}
 	if changed("steps") {
 		opt.Steps = &f.steps
+	}
+	return opt, opt.Check(f.by...)
+}
+
+func (f *rankFlags) options(net *graph.Network, seed uint64) (centrality.Options, error) {
+	opt, err := f.plainOptions()
+	if err != nil {
+		return opt, err
+	}
+	opt.Seed = seed
+	if f.cmd.Flags().Changed("direction") && opt.Direction != graph.All {
+		if err := net.Graph.NeedDirection("--direction " + opt.Direction.String()); err != nil {
+			return opt, err
+		}
 	}
 	for _, name := range f.restart {
 		u, found := net.Graph.Find(name)

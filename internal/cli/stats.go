@@ -43,6 +43,7 @@ network, distances are sampled and carry their error, unless you pass --exact.
 	for _, other := range []string{"only", "null", "exact", "samples"} {
 		cmd.MarkFlagsMutuallyExclusive("every", other)
 	}
+	cmd.PreRunE = func(*cobra.Command, []string) error { return opt.Check() }
 	return a.analysis(cmd, func(ctx context.Context, net *graph.Network) (result, error) {
 		if cmd.Flags().Changed("every") {
 			return statsOverTime(net, every)

@@ -1,4 +1,4 @@
-// Package rows gives the tables of nodes that both the commands and the report show.
+// Package rows gives the tables that both the commands and the report show.
 package rows
 
 import (

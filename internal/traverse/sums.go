@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/memory"
 	"github.com/accrete/accrete/internal/numeric"
 )
@@ -22,6 +23,17 @@ type Job struct {
 	Shard, Shards int // do only part Shard, from 0, of Shards; 0 parts means one
 
 	reach float64 // the share of the graph that the search from a source reads
+}
+
+// Check returns an error if the options of sampling are at odds.
+func (j Job) Check() error {
+	switch {
+	case j.Samples < 0:
+		return fault.Optionf("--samples is %d, want 1 or more", j.Samples)
+	case j.Exact && j.Samples > 0:
+		return fault.Optionf("--exact and --samples contradict each other")
+	}
+	return nil
 }
 
 // Sums holds totals over sources, by node. Sources are cut into blocks by the
