@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/accrete/accrete/internal/spell"
 	"github.com/accrete/accrete/model"
 )
@@ -107,6 +109,14 @@ func TestChanceOfAnOrderMatchesFollowingEveryWalk(t *testing.T) {
 				t.Fatalf("directed %v, turn %d: log chance is %v, want %v", directed, i, got, want)
 			}
 		}
+	}
+}
+
+func TestWeightsDoNotDependOnTheScaleOfTheKernel(t *testing.T) {
+	turns, m, want := grow(t, &model.Mixed{Links: 3, Gamma: 0.8, Offset: 1}, 70, true)
+	m.Levels[0] *= 1e-60 // as a steep kernel with a large offset does
+	if got, err := turns.Weigh(t.Context(), m, nil); err != nil || !floats.EqualApprox(got, want, 1e-9) {
+		t.Errorf("weights are %v (%v), want %v", got, err, want)
 	}
 }
 

@@ -306,7 +306,7 @@ func (all *Turns) Weigh(ctx context.Context, m *spell.Model, scored []bool) (Wei
 				open -= r.Weight(t.Source)
 			}
 			for j, a := range all.tl.Arcs[t.Lo:t.Chosen] {
-				own[j] = max(r.Weight(a.To), floor*r.Total()/t.open, math.SmallestNonzeroFloat32)
+				own[j] = max(r.Weight(a.To), floor*r.Total()/t.open, math.SmallestNonzeroFloat64)
 				chosen += own[j]
 			}
 			for j := range own {
