@@ -38,6 +38,7 @@ type candidate struct {
 	mechanisms []string
 	complexity int  // the parameters of its rule
 	ownLinks   bool // the model decides how many links a node makes, and not the frame
+	rare       bool // one of the [frame.variants]
 	parameters []parameter
 	model      func(values []float64) model.Model
 }
@@ -54,10 +55,7 @@ func (f *frame) candidates() (usual, reserve []*candidate) {
 		list = append(list, c)
 	}
 	c, degree, fitness := max(1, f.links()), []string{byDegree}, []string{byDegree, byFitness}
-	offset := parameter{"offset", func(x float64) float64 { // by the share of uniform links, a/(a+c)
-		share := linearRange(0.03, 0.95)(x)
-		return f.links() * share / (1 - share)
-	}}
+	offset := f.offset()
 	shape := parameter{"gamma_shape", logRange(16, 0.5)}
 	gamma := func(shape float64) model.Distribution {
 		return model.Distribution{Kind: "gamma", Values: []float64{shape}}
@@ -92,6 +90,14 @@ func (f *frame) candidates() (usual, reserve []*candidate) {
 		add("mixed", ageing, func(x []float64) model.Model { return &model.Mixed{Links: c, Gamma: 1, HalfLife: x[0]} }, halfLife)
 	}
 	return usual, list[len(usual):]
+}
+
+// offset is spread evenly by the share of uniform links, a/(a+c).
+func (f *frame) offset() parameter {
+	return parameter{"offset", func(x float64) float64 {
+		share := linearRange(0.03, 0.95)(x)
+		return f.links() * share / (1 - share)
+	}}
 }
 
 // friendsModel returns the model in which newcomers make the given links, a share

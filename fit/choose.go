@@ -34,6 +34,7 @@ type SimulatedFit struct {
 	candidate *candidate
 	surface   *surface
 	at        point
+	anchored  bool // see [pilot]
 }
 
 // A Simulator grows networks with the size, direction and out-degrees of one
@@ -42,6 +43,7 @@ type SimulatedFit struct {
 // It is not safe for concurrent use.
 type Simulator struct {
 	*frame
+	pilot      *pilot // nil unless the network is large
 	ruler      *ruler
 	candidates []*candidate
 	reserve    []*candidate
@@ -66,6 +68,7 @@ func NewSimulator(g *graph.Graph, seed uint64) *Simulator {
 		inCell: map[place][]simulation{}, surfaces: map[place]*surface{},
 	}
 	s.candidates, s.reserve = s.frame.candidates()
+	s.pilot = newPilot(s.frame, pilotEdges)
 	switch {
 	case s.edges < 1000: // noise would hide the slopes within a small box
 		s.cells = 4
@@ -104,9 +107,30 @@ func (s *Simulator) explore(ctx context.Context, c *candidate, p place, b box, r
 			points[run][i] = b.centre[i] + b.radius*(2*math.Mod(0.5+float64(run)*steps[i], 1)-1)
 		}
 	}
-	return s.ruler.simulate(ctx, "simulating "+c.name, points, func(ctx context.Context, run int) (*graph.Graph, error) {
-		return s.grow(ctx, c, c.values(points[run]), root.At(uint64(run)))
-	})
+	within := func(f *frame, root random.Stream) ([]simulation, error) {
+		return s.ruler.at(f.edges).simulate(ctx, "simulating "+c.name, points, func(ctx context.Context, run int) (*graph.Graph, error) {
+			return f.grow(ctx, c, c.values(points[run]), root.At(uint64(run)))
+		})
+	}
+	if s.pilot == nil {
+		return within(s.frame, root)
+	}
+	small, err := within(s.pilot.small, root)
+	if err != nil {
+		return nil, err
+	}
+	smaller, err := within(s.pilot.smaller, root.At(math.MaxUint32))
+	for i := range smaller {
+		small[i].smaller = smaller[i].summary
+	}
+	return small, err
+}
+
+func (s *Simulator) surfaceOf(c *candidate, b box, runs []simulation) *surface {
+	if s.pilot == nil {
+		return newSurface(b, runs, s.ruler.noise)
+	}
+	return s.pilot.carry(b, runs, nil, s.ruler.noise, s.root.At(c.key))
 }
 
 // survey returns a rough surface over the whole range of a candidate's parameters.
@@ -118,7 +142,7 @@ func (s *Simulator) survey(ctx context.Context, c *candidate) (*surface, error) 
 		if err != nil {
 			return nil, err
 		}
-		s.surfaces[p] = newSurface(b, runs, s.ruler.noise)
+		s.surfaces[p] = s.surfaceOf(c, b, runs)
 	}
 	return s.surfaces[p], nil
 }
@@ -150,7 +174,7 @@ func (s *Simulator) around(ctx context.Context, c *candidate, at point) (*surfac
 		}
 		runs = append(runs, s.inCell[cell]...)
 	}
-	s.surfaces[corner] = newSurface(b, runs, s.ruler.noise)
+	s.surfaces[corner] = s.surfaceOf(c, b, runs)
 	return s.surfaces[corner], nil
 }
 
@@ -202,7 +226,7 @@ func (s *Simulator) settle(f *SimulatedFit, observed summary) {
 	f.Model = f.candidate.model(f.candidate.values(f.at))
 	f.Parameters = map[string]accrete.Estimate{}
 	d := f.Model.Declare()
-	arguments := append([]string{d.Name, "-n", strconv.Itoa(s.nodes)}, d.Flags()...)
+	arguments := append([]string{d.Name, "-n", strconv.Itoa(births(f.Model, s.nodes))}, d.Flags()...)
 	if s.directed && !d.Directed {
 		arguments = append(arguments, "--directed")
 	}
@@ -223,6 +247,12 @@ func (s *Simulator) fit(ctx context.Context, c *candidate, observed summary) (*S
 	if err := s.refine(ctx, f, observed, (*surface).nearest); err != nil {
 		return nil, err
 	}
+	if _, q := f.surface.nearest(observed); s.pilot != nil && q < doubtful {
+		if err := s.anchor(ctx, f); err != nil {
+			return nil, err
+		}
+		f.at, _ = f.surface.nearest(observed)
+	}
 	s.settle(f, observed)
 	if !f.Passed {
 		f.at, _ = f.surface.likest(observed)
@@ -231,26 +261,28 @@ func (s *Simulator) fit(ctx context.Context, c *candidate, observed summary) (*S
 	return f, nil
 }
 
-// SurvivingCheck fits the forms of one model of [Snapshot] to g by simulation. It
-// returns the check of the first that passes, or nil if none does.
-func SurvivingCheck(ctx context.Context, g *graph.Graph, name string, seed uint64) (*Check, error) {
-	s := NewSimulator(g, seed)
-	candidates := s.candidates
-	if degrees, err := Degrees(ctx, g, seed); err == nil {
-		candidates = append(s.fixedMeetings(friendShare(degrees.Exponent.Value)), candidates...)
-	} else if !errors.Is(err, ErrTooFew) {
+// Survivor fits the named models to g by simulation, in every form that [Snapshot]
+// would. It returns the first that passes its check, or nil.
+func Survivor(ctx context.Context, g *graph.Graph, names []string, seed uint64) (*ModelFit, error) {
+	d := newDegrees(g)
+	growth, _, err := d.fitGrowth(ctx, seed)
+	if errors.Is(err, ErrTooFew) {
+		return nil, nil
+	} else if err != nil {
 		return nil, err
 	}
-	for _, c := range candidates {
-		if c.name != name {
+	s := NewSimulator(g, seed)
+	observed := s.ruler.measure(g)
+	for _, c := range slices.Concat(s.fixedMeetings(friendShare(growth.Exponent.Value)), s.candidates, s.variants(d, growth)) {
+		if !slices.Contains(names, c.name) {
 			continue
 		}
-		f, err := s.fit(ctx, c, s.ruler.measure(g))
+		f, err := s.fit(ctx, c, observed)
 		if err != nil {
 			return nil, err
 		}
 		if f.Passed {
-			return &f.Check, nil
+			return &ModelFit{Name: c.name, Plausible: true, Simulation: f}, nil
 		}
 	}
 	return nil, nil
@@ -258,21 +290,32 @@ func SurvivingCheck(ctx context.Context, g *graph.Graph, name string, seed uint6
 
 // choose fits every candidate to g, and returns the fits from the nearest down:
 // those that pass their check, the simplest first, and then the rest by their gap.
-func (s *Simulator) choose(ctx context.Context, g *graph.Graph, prompted []*candidate) ([]*SimulatedFit, error) {
+func (s *Simulator) choose(ctx context.Context, g *graph.Graph, prompted, variants []*candidate) ([]*SimulatedFit, error) {
 	observed := s.ruler.measure(g)
 	var fits []*SimulatedFit
-	for _, round := range [][]*candidate{slices.Concat(s.candidates, prompted), s.reserve} {
-		for _, c := range round {
+	try := func(candidates []*candidate) error {
+		for _, c := range candidates {
 			f, err := s.fit(ctx, c, observed)
 			if err != nil {
-				return nil, err
+				return err
 			}
-			fits = append(fits, f)
+			// A rare form that fails is no nearest model, unless a usual form of it is.
+			if f.Passed || !c.rare || c.name == fits[0].candidate.name {
+				fits = append(fits, f)
+			}
 		}
 		slices.SortStableFunc(fits, nearer)
-		if fits[0].Passed {
-			break
-		}
+		return nil
+	}
+	if err := try(slices.Concat(s.candidates, prompted)); err != nil {
+		return nil, err
+	}
+	second := slices.Concat(s.reserve, variants)
+	if fits[0].Passed {
+		second = slices.DeleteFunc(slices.Clone(variants), func(c *candidate) bool { return !narrowlyRejected(fits, c.name) })
+	}
+	if err := try(second); err != nil {
+		return nil, err
 	}
 	if !fits[0].Passed {
 		if err := s.refineClosest(ctx, fits, observed); err != nil {
@@ -286,12 +329,28 @@ func (s *Simulator) choose(ctx context.Context, g *graph.Graph, prompted []*cand
 	return fits, nil
 }
 
+// narrowlyRejected reports whether the nearest form of a model failed by so little that another might pass.
+func narrowlyRejected(fits []*SimulatedFit, name string) bool {
+	const narrow = 2
+	i := slices.IndexFunc(fits, func(f *SimulatedFit) bool { return f.candidate.name == name })
+	return i >= 0 && !fits[i].Passed && fits[i].Gap < narrow
+}
+
 // refineClosest takes a closer look at the models that lead when none has passed, so that their misses are measured well.
 func (s *Simulator) refineClosest(ctx context.Context, fits []*SimulatedFit, observed summary) error {
 	leaders := fits[:2]
 	for _, f := range leaders {
+		if f.anchored {
+			continue
+		}
 		if err := s.refine(ctx, f, observed, (*surface).likest); err != nil {
 			return err
+		}
+		if s.pilot != nil {
+			if err := s.anchor(ctx, f); err != nil {
+				return err
+			}
+			f.at, _ = f.surface.likest(observed)
 		}
 		s.settle(f, observed)
 	}

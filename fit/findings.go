@@ -12,17 +12,19 @@ import (
 
 // stories says what each model is, as a noun phrase.
 var stories = map[string]string{
-	"gnp":          "a static random graph",
-	"uniform":      "growth with links made at random",
-	"ba":           "preferential attachment",
-	"price":        "preferential attachment with an offset",
-	"hybrid":       "a mix of preferential and random links",
-	"nonlinear":    "non-linear preferential attachment",
-	"fitness":      "preferential attachment with fitness",
-	"copying":      "copying another node's links",
-	"friends":      "meeting friends of friends",
-	"extra-edges":  "preferential attachment with extra edges between old nodes",
-	"edge-removal": "preferential attachment with edges removed",
+	"gnp":              "a static random graph",
+	"uniform":          "growth with links made at random",
+	"ba":               "preferential attachment",
+	"price":            "preferential attachment with an offset",
+	"hybrid":           "a mix of preferential and random links",
+	"nonlinear":        "non-linear preferential attachment",
+	"fitness":          "preferential attachment with fitness",
+	"copying":          "copying another node's links",
+	"friends":          "meeting friends of friends",
+	"krapivsky-redner": "citing a node and copying its references",
+	"node-removal":     "preferential attachment with nodes removed",
+	"extra-edges":      "preferential attachment with extra edges between old nodes",
+	"edge-removal":     "preferential attachment with edges removed",
 }
 
 func (m ModelFit) story() string {
@@ -49,8 +51,19 @@ func (s *SnapshotFit) Findings() accrete.Findings {
 	default:
 		findings = s.someFit()
 	}
-	findings.Details = append(findings.Details, s.setAside()...)
+	findings.Details = slices.Concat(findings.Details, s.scope(), s.setAside())
 	return findings
+}
+
+// scope says what the simulations did not cover.
+func (s *SnapshotFit) scope() (sentences []string) {
+	if s.Untested != nil {
+		sentences = append(sentences, "Neither tested nor ruled out: other forms of these models, mixtures of them, and "+words.List(s.Untested, "and")+".")
+	}
+	if s.PilotNodes > 0 {
+		sentences = append(sentences, fmt.Sprintf("Models were explored at %s and only the close ones grown at full size, so the check is about as sharp as on that many.", words.Count(s.PilotNodes, "node")))
+	}
+	return sentences
 }
 
 // tooSmall names no model in its headline, where it would be read as a verdict.
@@ -135,7 +148,7 @@ func (s *SnapshotFit) noneFits() accrete.Findings {
 			simulated++
 		}
 	}
-	text := fmt.Sprintf("None of the %d models simulated could have made this network.", simulated)
+	text := fmt.Sprintf("None of the %d models simulated could have made this network in the forms tried.", simulated)
 	findings := s.Models[0].Simulation.Findings()
 	if s.narrow() { // the hints would compare it with a model that is far off
 		return accrete.Findings{
@@ -178,7 +191,7 @@ func (s *SnapshotFit) someFit() accrete.Findings {
 	}
 	var others []string
 	if rejected != nil {
-		others = append(others, "Models ruled out: "+words.List(rejected, "and")+".")
+		others = append(others, "Models ruled out in the forms tried: "+words.List(rejected, "and")+".")
 	}
 	if behind != nil {
 		others = append(others, "Possible, but with less support or more parameters: "+words.List(behind, "and")+".")

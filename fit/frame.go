@@ -22,10 +22,12 @@ type frame struct {
 	// links or more. Otherwise it is nil, and their spread is a free parameter.
 	outDegrees []uint32
 	leastLinks int
+
+	share float64 // of the observed network's size
 }
 
 func newFrame(g *graph.Graph) *frame {
-	f := &frame{directed: g.Directed(), nodes: g.Nodes(), edges: g.Edges(), grown: g.Nodes()}
+	f := &frame{directed: g.Directed(), nodes: g.Nodes(), edges: g.Edges(), grown: g.Nodes(), share: 1}
 	if f.directed {
 		f.outDegrees = slices.Clone(g.Degrees(graph.Out))
 		slices.Sort(f.outDegrees)
@@ -41,6 +43,19 @@ func newFrame(g *graph.Graph) *frame {
 		}
 	}
 	return f
+}
+
+// shrunk returns a frame with a share of the nodes, and with out-degrees at evenly spaced ranks.
+func (f *frame) shrunk(share float64) *frame {
+	part := func(n int) int { return int(math.Round(share * float64(n))) }
+	small := &frame{directed: f.directed, nodes: part(f.nodes), edges: part(f.edges), grown: part(f.grown), leastLinks: f.leastLinks, share: share}
+	if f.outDegrees != nil {
+		small.outDegrees = make([]uint32, small.grown)
+		for u := range small.outDegrees {
+			small.outDegrees[u] = f.outDegrees[(2*u+1)*f.grown/(2*small.grown)]
+		}
+	}
+	return small
 }
 
 // links returns the mean number of links made by a node.
@@ -95,7 +110,13 @@ func (f *frame) variedLinks(r *random.Stream, spread float64) []uint32 {
 func (f *frame) grow(ctx context.Context, c *candidate, values []float64, r random.Stream) (*graph.Graph, error) {
 	m := c.model(values)
 	d := m.Declare()
-	opt := model.Options{Nodes: f.nodes, Seed: r.Uint64(), Directed: f.directed && d.Takes.Has(model.TakesDirected)}
+	opt := model.Options{Nodes: births(m, f.nodes), Seed: r.Uint64(), Directed: f.directed && d.Takes.Has(model.TakesDirected)}
+	switch m := m.(type) { // what goes with size
+	case *model.GNM:
+		m.Edges = f.edges
+	case *model.Mixed:
+		m.HalfLife *= f.share
+	}
 	if c.ownLinks {
 		return growAs(ctx, m, opt, f.directed)
 	}
@@ -114,6 +135,14 @@ func (f *frame) grow(ctx context.Context, c *candidate, values []float64, r rand
 		}
 	}
 	return growAs(ctx, m, opt, f.directed)
+}
+
+// births returns how many nodes m must make to be left with the given number.
+func births(m model.Model, nodes int) int {
+	if m, ok := m.(*model.NodeRemoval); ok {
+		return int(float64(nodes) / (1 - m.Remove))
+	}
+	return nodes
 }
 
 func mutualClique(ctx context.Context, nodes int) (*graph.Graph, error) {

@@ -71,7 +71,7 @@ func (r *ruler) simulate(ctx context.Context, name string, points []point, grow 
 	return simulations, parallel.For(ctx, len(points), func(_, run int) error {
 		g, err := grow(nested, run)
 		if err == nil {
-			simulations[run] = simulation{points[run], r.measure(g)}
+			simulations[run] = simulation{at: points[run], summary: r.measure(g)}
 			task.Add(1)
 		}
 		return err

@@ -13,6 +13,8 @@ import (
 
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
+	"github.com/accrete/accrete/internal/words"
+	"github.com/accrete/accrete/model"
 	"github.com/accrete/accrete/structure"
 )
 
@@ -47,6 +49,11 @@ type SnapshotFit struct {
 	// Mechanisms lists those that every well-supported model has. It is empty if
 	// no model fits, if such models disagree, or if the network is too small to tell.
 	Mechanisms []string `json:"mechanisms"`
+	// Untested lists the growth models that were not simulated, and so are not ruled out.
+	Untested []string `json:"untested,omitempty"`
+	// PilotNodes is the size at which the models of a large network were explored, and so
+	// that of a network on which the check would be about as sharp. It is 0 for a small one.
+	PilotNodes int `json:"pilot_nodes,omitempty"`
 
 	Models       []ModelFit    `json:"models"`        // the nearest first
 	Degrees      *DegreeFit    `json:"degrees"`       // nil with under three distinct degrees
@@ -72,14 +79,16 @@ const (
 	fewestNodes = 10
 	// fewestForVerdict is the nodes below which nearly any model passes, or fails by a quirk of its first steps.
 	fewestForVerdict = 100
+	mostFriendsEdges = 1_000_000
 	clearLead        = 3 // in log evidence: odds of 20 to 1
 )
 
 // Snapshot fits the exact degree laws to g, and chooses among mechanisms by
 // simulation, with a check that can reject them all. Weights are not used.
 //
-// It grows one to four thousand networks of the size of g. The result is the
-// same for any number of workers.
+// It grows one to four thousand networks of the size of g. Past 200,000 edges it
+// grows those at 100,000, and only a few at the full size. The result is the same
+// for any number of workers.
 func Snapshot(ctx context.Context, g *graph.Graph, opt SnapshotOptions) (*SnapshotFit, error) {
 	d := newDegrees(g)
 	if g.Nodes()-isolated(g) < fewestNodes || g.Edges() < fewestNodes {
@@ -94,7 +103,7 @@ func Snapshot(ctx context.Context, g *graph.Graph, opt SnapshotOptions) (*Snapsh
 		return nil, err
 	}
 	if !opt.DegreesOnly {
-		if err := s.simulate(ctx, g, laws, opt); err != nil {
+		if err := s.simulate(ctx, g, d, laws, opt); err != nil {
 			return nil, err
 		}
 	}
@@ -117,14 +126,14 @@ func (s *SnapshotFit) fitDegrees(ctx context.Context, d *degrees, seed uint64) (
 	return d.fitLaws(ctx, linear, seed)
 }
 
-func (s *SnapshotFit) simulate(ctx context.Context, g *graph.Graph, laws []*LawFit, opt SnapshotOptions) error {
+func (s *SnapshotFit) simulate(ctx context.Context, g *graph.Graph, d *degrees, laws []*LawFit, opt SnapshotOptions) error {
 	simulator := opt.Simulator
 	if simulator == nil {
 		simulator = NewSimulator(g, opt.Seed)
 	} else if !simulator.Suits(g) {
 		return fault.Optionf("the simulator was made for a network of another size, direction or out-degrees")
 	}
-	fits, err := simulator.choose(ctx, g, simulator.prompted(s, laws))
+	fits, err := simulator.choose(ctx, g, simulator.prompted(s, laws), simulator.variants(d, s.Degrees))
 	if err != nil {
 		return err
 	}
@@ -139,16 +148,36 @@ func (s *SnapshotFit) simulate(ctx context.Context, g *graph.Graph, laws []*LawF
 		}
 	}
 	s.Basis, s.Misses = BySimulation, fits[0].Misses()
+	s.Untested = s.untested()
+	if simulator.pilot != nil {
+		s.PilotNodes = simulator.pilot.small.grown
+	}
 	for _, mechanism := range fits[0].candidate.mechanisms {
 		lacks := func(f *SimulatedFit) bool { return !slices.Contains(f.candidate.mechanisms, mechanism) }
 		if fits[0].Passed && g.Nodes() >= fewestForVerdict && !slices.ContainsFunc(s.leaders, lacks) {
 			s.Mechanisms = append(s.Mechanisms, mechanism)
 		}
 	}
-	if s.Degrees != nil && opt.Simulator == nil {
+	switch {
+	case s.Degrees == nil || opt.Simulator != nil:
+	case g.Edges() > mostFriendsEdges:
+		s.Notes["friends"] = fmt.Sprintf("left out above %s edges, as it takes the exact diameters of several such networks", words.Int(mostFriendsEdges))
+	default:
 		s.Friends, err = simulator.fitFriends(ctx, g, s.Degrees, simulator.root.At(math.MaxUint32))
 	}
 	return err
+}
+
+func (s *SnapshotFit) untested() (names []string) {
+	for _, m := range model.All() {
+		d := m.Declare()
+		formOfPrice := s.directed && (d.Name == "ba" || d.Name == "hybrid")
+		if d.Family != model.Baseline && s.model(d.Name) == nil && !formOfPrice {
+			names = append(names, d.Name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // model returns the entry with the given name, or nil.

@@ -76,6 +76,43 @@ func TestAgeingAndStaticGraphsAreNamed(t *testing.T) {
 	}
 }
 
+func TestRareFormsOfTheModelsSurviveOnTheirOwnNetworks(t *testing.T) {
+	if testing.Short() {
+		t.Skip("simulates thousands of networks")
+	}
+	for _, m := range []model.Model{
+		&model.Friends{Strangers: 2, Friends: 4, PStranger: 1, PFriend: 0.4},
+		&model.KrapivskyRedner{Link: 1, Copy: 0.5},
+		&model.Price{Links: 2, Offset: 1, Extra: 1.5},
+		&model.EdgeRemoval{ExtraEdges: model.ExtraEdges{Links: 3, Extra: 1, Remove: 2}},
+		&model.Nonlinear{Links: 2, Gamma: -1},
+	} {
+		d := m.Declare()
+		if found, err := Survivor(t.Context(), grownGraph(t, m, model.Options{Nodes: 600, Seed: 1}), []string{d.Name}, 1); found == nil {
+			t.Errorf("%s %v does not survive (%v)", d.Name, d.Flags(), err)
+		}
+	}
+}
+
+func TestAPilotTellsModelsWithEqualDegreesAtTenTimesItsSize(t *testing.T) {
+	g := grownGraph(t, &model.Copying{Links: 3, Copy: 0.5}, model.Options{Nodes: 20_000, Seed: 1})
+	s := NewSimulator(g, 1)
+	s.pilot = newPilot(s.frame, 6000)
+	observed := s.ruler.measure(g)
+	for _, c := range s.candidates {
+		if c.name != "price" && c.name != "copying" {
+			continue
+		}
+		f, err := s.fit(t.Context(), c, observed)
+		if err != nil || f.Passed != (c.name == "copying") {
+			t.Fatalf("%s has p = %v (%v)", c.name, f.P, err)
+		}
+		if e := f.Parameters["copy"]; f.Passed && (e.Low > 0.5 || e.High < 0.5 || e.High-e.Low > 0.1) {
+			t.Errorf("the chance of copying is %v, want a close interval around 0.5", e)
+		}
+	}
+}
+
 func gridOf(t *testing.T, side uint32) *graph.Graph {
 	var edges [][2]uint32
 	for u := range side * side {

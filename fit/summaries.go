@@ -73,7 +73,7 @@ func newRuler(g *graph.Graph) *ruler {
 		nodes -= isolated(g)
 	}
 	links := max(1, int(math.Round(float64(g.Edges())/float64(max(1, nodes)))))
-	r := &ruler{directed: g.Directed(), few: links, modest: 2 * links, leaf: links / 2, floor: 3 / float64(max(30, g.Edges()))}
+	r := &ruler{directed: g.Directed(), few: links, modest: 2 * links, leaf: links / 2, floor: floorAt(g.Edges())}
 	if r.directed {
 		r.few, r.modest = 0, links
 	}
@@ -81,6 +81,14 @@ func newRuler(g *graph.Graph) *ruler {
 		r.noise[i] = gauge.noise
 	}
 	return r
+}
+
+func floorAt(edges int) float64 { return 3 / float64(max(30, edges)) }
+
+// at returns the same ruler for networks with other edges.
+func (r ruler) at(edges int) *ruler {
+	r.floor = floorAt(edges)
+	return &r
 }
 
 func isolated(g *graph.Graph) (count int) {

@@ -17,6 +17,7 @@ type point [mostParameters]float64
 type simulation struct {
 	at      point
 	summary summary
+	smaller summary // under a [pilot], those of a second network at its smaller size
 }
 
 // A box is a range of parameters.
@@ -77,18 +78,26 @@ func (b box) minimize(f func(point) float64) (best point, least float64) {
 // the summaries are normal, with a mean that is quadratic in the parameters and
 // one covariance. It is safe for concurrent use.
 type surface struct {
-	box
-	runs         int
-	coefficients []summary // by term
-	whitened     []summary // the same, in units that make the covariance the identity
-	whitener     mat.TriDense
-	spread       summary   // the standard deviations
-	logDet       float64   // of the covariance
-	own          []float64 // the least distance of each run, as if it had been left out
+	regression
+	runs     int
+	whitened []summary // the coefficients, in units that make the covariance the identity
+	whitener mat.TriDense
+	logDet   float64   // of the covariance
+	own      []float64 // the least distance of each run, as if it had been left out
+
+	pilotRuns []simulation // from which it was carried, if it was
 }
 
-// newSurface needs more runs than terms and summaries together.
-func newSurface(b box, runs []simulation, noise summary) *surface {
+// A regression is the mean of the summaries within a box, and their scatter about it.
+type regression struct {
+	box
+	coefficients []summary // by term
+	covariance   *mat.SymDense
+	spread       summary // the standard deviations
+}
+
+// regress needs more runs than terms.
+func regress(b box, runs []simulation, noise summary) regression {
 	n, terms := len(runs), len(b.terms(nil, point{}))
 	design, values := mat.NewDense(n, terms, nil), mat.NewDense(n, summaryCount, nil)
 	for i, run := range runs {
@@ -100,22 +109,31 @@ func newSurface(b box, runs []simulation, noise summary) *surface {
 	residuals.Mul(design, &coefficients)
 	residuals.Sub(values, &residuals)
 
-	s, free := &surface{box: b, runs: n}, float64(n-terms)
-	covariance := mat.NewSymDense(summaryCount, nil)
-	covariance.SymOuterK(1/free, residuals.T())
+	r := regression{box: b, covariance: mat.NewSymDense(summaryCount, nil)}
+	r.covariance.SymOuterK(1/float64(n-terms), residuals.T())
 	for i := range summaryCount {
-		variance := 1.001*covariance.At(i, i) + noise[i]*noise[i]
-		covariance.SetSym(i, i, variance)
-		s.spread[i] = math.Sqrt(variance)
+		variance := 1.001*r.covariance.At(i, i) + noise[i]*noise[i]
+		r.covariance.SetSym(i, i, variance)
+		r.spread[i] = math.Sqrt(variance)
 	}
+	for term := range terms {
+		r.coefficients = append(r.coefficients, summary(coefficients.RawRowView(term)))
+	}
+	return r
+}
+
+// newSurface needs more runs than terms and summaries together.
+func newSurface(b box, runs []simulation, noise summary) *surface {
+	n := len(runs)
+	s := &surface{regression: regress(b, runs, noise), runs: n}
+	free := float64(n - len(s.coefficients))
 	var factors mat.Cholesky
-	factors.Factorize(covariance) // the noise makes it positive definite
+	factors.Factorize(s.covariance) // the noise makes it positive definite
 	factors.LTo(&s.whitener)
 	_ = s.whitener.InverseTri(&s.whitener)
 	s.logDet = factors.LogDet()
-	for term := range terms {
-		s.coefficients = append(s.coefficients, summary(coefficients.RawRowView(term)))
-		s.whitened = append(s.whitened, s.whiten(s.coefficients[term]))
+	for _, coefficient := range s.coefficients {
+		s.whitened = append(s.whitened, s.whiten(coefficient))
 	}
 	for _, run := range runs {
 		_, q := s.nearest(run.summary)
@@ -133,9 +151,9 @@ func (s *surface) whiten(x summary) (z summary) {
 	return z
 }
 
-func (s *surface) evaluate(coefficients []summary, p point) (sum summary) {
+func (b box) evaluate(coefficients []summary, p point) (sum summary) {
 	var buffer [(mostParameters + 1) * (mostParameters + 2) / 2]float64
-	for term, x := range s.terms(buffer[:0], p) {
+	for term, x := range b.terms(buffer[:0], p) {
 		for i, c := range &coefficients[term] {
 			sum[i] += x * c
 		}
@@ -144,7 +162,7 @@ func (s *surface) evaluate(coefficients []summary, p point) (sum summary) {
 }
 
 // mean returns the summaries expected at p.
-func (s *surface) mean(p point) summary { return s.evaluate(s.coefficients, p) }
+func (r *regression) mean(p point) summary { return r.evaluate(r.coefficients, p) }
 
 // nearest returns the point with the least squared Mahalanobis distance from the observed summaries.
 func (s *surface) nearest(observed summary) (point, float64) {

@@ -244,7 +244,7 @@ func (a *Analysis) basis() Basis {
 	say(b.Undated > 0, "Set aside %s.", words.Count(b.Undated, "undated link"))
 	say(b.Unseen > 0, "Counted in degrees but not scored: %s to nodes that arrived at the same time.", words.Count(b.Unseen, "link"))
 	say(tl.Echoes > 0, "Links come in teams, as among coauthors, so a team counts as choosing each member once, which leaves out %s.", words.Count(tl.Echoes, "choice"))
-	say(len(h.Removals()) > 0, "Ignored %s: degree counts the links gained.", words.Count(len(h.Removals()), "removal"))
+	say(tl.Removed > 0, "Degree counts the links that still stand, after %s; walks and twins take no account of those.", words.Count(tl.Removed, "removal"))
 	say(!tl.Repeats && a.net.Graph.Weighting() != graph.Unweighted, "Growth is about links, so their weights play no part.")
 	say(h.Births() == nil && tl.Directed && float64(b.Unseen) > manyUnseen*float64(tl.Nodes()),
 		"Nodes are first seen at their first link, so age counts from then, and the appeal of a node without links is unreliable; --node-times gives true arrivals.")

@@ -178,14 +178,13 @@ func newman(tl *spell.Timeline, bins degreeBins) tally {
 				made++
 			}
 		}
-		for _, a := range tl.Step(t) {
-			if a.To >= open {
-				degrees[a.To]++
-				continue
+		for v, by := range tl.Changes(t) {
+			if v < open {
+				move(v, -1)
 			}
-			move(a.To, -1)
-			degrees[a.To]++
-			move(a.To, 1)
+			if degrees[v] += uint32(by); v < open {
+				move(v, 1)
+			}
 		}
 	}
 	for v := range open {
@@ -198,8 +197,10 @@ func newman(tl *spell.Timeline, bins degreeBins) tally {
 // three quarters through the history, and each bin's later links are divided by its nodes.
 func jeong(tl *spell.Timeline, bins degreeBins) tally {
 	cut, degrees := tl.Cut(0.75), make([]uint32, tl.Nodes())
-	for _, a := range tl.Arcs[:tl.First[cut]] {
-		degrees[a.To]++
+	for t := range cut {
+		for v, by := range tl.Changes(t) {
+			degrees[v] += uint32(by)
+		}
 	}
 	links, members := make([]float64, bins.count()), make([]float64, bins.count())
 	if cut == tl.Steps() {
@@ -247,10 +248,9 @@ func simpleRules(tl *spell.Timeline) []Rule {
 				bare.Impossible++
 			}
 		}
-		for _, a := range tl.Step(t) {
-			degrees[a.To]++
-			if a.To < open {
-				total++
+		for v, by := range tl.Changes(t) {
+			if degrees[v] += uint32(by); v < open {
+				total += float64(by)
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package history
 
 import (
 	"context"
+	"slices"
 	"sort"
 
 	"github.com/accrete/accrete/fit"
@@ -49,7 +50,11 @@ func (a *Analysis) Fit(ctx context.Context) (*Fit, error) {
 		f.Plausible = []string{f.Nearest}
 		return f, nil
 	}
-	if err := f.checkNamedWalk(ctx, observed, a.seed); err != nil {
+	final := observed
+	if tl.Removed > 0 && steps == tl.Steps() {
+		final = a.net.Graph
+	}
+	if err := f.checkNamedModels(ctx, final, a.seed); err != nil {
 		return nil, err
 	}
 	by, err := (&tuner{twin, degreeCDF(observed.Degrees(graph.In)), a.seed}).tune(ctx)
@@ -60,18 +65,53 @@ func (a *Analysis) Fit(ctx context.Context) (*Fit, error) {
 	return f, err
 }
 
-// checkNamedWalk gives friends and copying a check of their own, since a twin's
-// walks only approximate their rules and fail on networks that they grew.
-func (f *Fit) checkNamedWalk(ctx context.Context, g *graph.Graph, seed uint64) error {
-	const mostEdges = 100_000 // it grows several times as many networks as the first check
-	if f.Nearest != "friends" && f.Nearest != "copying" || g.Edges() > mostEdges {
+// checkNamedModels gives the named models of the winner a check of their own. A twin
+// only approximates their walks, and how their old nodes gain and lose links, so it
+// fails on networks that they grew.
+func (f *Fit) checkNamedModels(ctx context.Context, g *graph.Graph, seed uint64) error {
+	const slightGain = 0.05 // nats, as much as a walk's unlikeness to the true rule leaves for others to explain
+	var strong []string
+	for _, c := range f.Contributions {
+		if c.Supported && c.Gain > slightGain && c.Mechanism != "degree" {
+			strong = append(strong, c.Mechanism)
+		}
+	}
+	leads := func(mechanism string) bool {
+		return slices.Contains(f.Mechanisms, mechanism) && (strong == nil || slices.Equal(strong, []string{mechanism}))
+	}
+	var names []string
+	switch {
+	case leads("friends"):
+		f.named, names = "friends", []string{"friends", "krapivsky-redner"}
+	case leads("copying"):
+		f.named, names = "copying", []string{"copying"}
+	case slices.Equal(f.Mechanisms, degree.names()):
+		f.named, names = "degree", turnoverModels(f.tl)
+	}
+	if names == nil {
 		return nil
 	}
-	check, err := fit.SurvivingCheck(ctx, g, f.Nearest, seed)
-	if check != nil {
-		f.Check, f.Misses, f.Plausible = check, nil, []string{f.Nearest}
+	m, err := fit.Survivor(ctx, g, names, seed)
+	if m != nil {
+		f.Check, f.Grow, f.Misses = &m.Simulation.Check, m.Simulation.Grow, nil
+		f.Nearest, f.Plausible = m.Name, []string{m.Name}
 	}
 	return err
+}
+
+// turnoverModels names the models whose old nodes gain and lose links as those of a history do, the simplest first.
+func turnoverModels(tl *spell.Timeline) []string {
+	const some = 0.02 // of the links
+	links := float64(len(tl.Arcs) / tl.ArcsPerLink())
+	switch {
+	case tl.HasDepartures():
+		return []string{"node-removal"}
+	case float64(tl.Removed) > some*links:
+		return []string{"edge-removal"}
+	case float64(takeCensus(tl, tl.Steps()).extra[tl.Steps()]) > some*links:
+		return []string{"extra-edges", "price"}
+	}
+	return nil
 }
 
 // graphAfter returns the graph of the first steps, without what the timeline set aside.

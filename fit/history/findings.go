@@ -104,6 +104,14 @@ func (f *Fit) checkFindings() accrete.Findings {
 	if f.CheckedUntil != "" {
 		subject += " as it stood at " + f.CheckedUntil
 	}
+	if f.Grow != "" {
+		findings := accrete.Headline(fmt.Sprintf("Networks grown by the model %s look like %s (%s).", f.Nearest, subject, pValue(f.Check.P)))
+		findings.Details = []string{"They come from accrete grow " + f.Grow + "; those regrown from the mechanisms as fitted link by link differ from it."}
+		if others := slices.DeleteFunc(slices.Clone(f.Mechanisms), func(name string) bool { return name == f.named }); len(others) > 0 {
+			findings.Details = append(findings.Details, "That model makes no use of "+words.List(others, "or")+", which here may only stand in for the details of its rule.")
+		}
+		return findings
+	}
 	if f.Check.Passed {
 		return accrete.Findings{Details: []string{"Networks regrown from the fitted model look like " + subject + " (" + pValue(f.Check.P) + ")."}}
 	}

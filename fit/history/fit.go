@@ -33,11 +33,13 @@ type Fit struct {
 	SourcesShare float64 `json:"sources_share"` // of the later links that were scored
 
 	Check        *fit.Check `json:"check,omitempty"`
+	Grow         string     `json:"grow,omitempty"`          // the arguments of grow for Nearest, if it passed the check where the twin did not
 	CheckedUntil string     `json:"checked_until,omitempty"` // if only the start of the history was regrown
 	Basis        Basis      `json:"basis"`
 	Twin         *Twin      `json:"twin,omitempty"`
 
-	tl *spell.Timeline
+	tl    *spell.Timeline
+	named string // the one mechanism of the model in Grow
 }
 
 // A Contribution is what one mechanism adds, in nats per held-out link, with standard errors.
@@ -168,20 +170,22 @@ func (a *Analysis) parameters(ctx context.Context, f *Fit, c *contest, winner me
 		return &accrete.Estimate{Value: value, Low: max(0, value-margin), High: min(1, value+margin)}
 	}
 	p.Closure, p.Copy = share(friends), share(copying)
-	f.Parameters, f.Nearest, f.Twin = p, nearest(winner, p, f.tl.Directed), newTwin(f.tl, a.net.History.Clock(), m, e.Shares)
+	f.Parameters, f.Nearest, f.Twin = p, nearest(winner, p, f.tl), newTwin(f.tl, a.net.History.Clock(), m, e.Shares)
 	return nil
 }
 
 // nearest names the simplest model that has the winner's mechanisms.
-func nearest(winner mechanisms, p *Parameters, directed bool) string {
+func nearest(winner mechanisms, p *Parameters, tl *spell.Timeline) string {
 	const slack = 0.05
 	about := func(e *accrete.Estimate, x, slack float64) bool { return e.Low-slack <= x && x <= e.High+slack }
-	linear := winner.has(degree) && about(p.Gamma, 1, slack)
+	linear, directed, turnover := winner.has(degree) && about(p.Gamma, 1, slack), tl.Directed, turnoverModels(tl)
 	switch {
 	case winner == 0:
 		return "uniform"
 	case winner == degree && !linear:
 		return "nonlinear"
+	case winner == degree && turnover != nil && (tl.Removed > 0 || !directed && about(p.Offset, 0, 4*slack)):
+		return turnover[0]
 	case winner == degree && directed:
 		return "price"
 	case winner == degree && about(p.Offset, 0, 4*slack):

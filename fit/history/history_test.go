@@ -252,6 +252,21 @@ func TestMechanismsAreThoseThatAct(t *testing.T) {
 	}
 }
 
+func TestLostLinksAndNodesPassForNeitherFitnessNorAgeing(t *testing.T) {
+	for _, m := range []model.Model{
+		&model.EdgeRemoval{ExtraEdges: model.ExtraEdges{Links: 3, Extra: 1, Remove: 2}},
+		&model.NodeRemoval{Links: 3, Remove: 0.5},
+	} {
+		a, _ := grow(t, m, 2000, false)
+		if k := testenv.Must(a.Kernel(t.Context())); k.Model != "degree" || math.Abs(k.Gamma-1) > 0.07 {
+			t.Errorf("%+v: γ is %v under %s, want 1 under degree alone", m, k.Gamma, k.Model)
+		}
+		if f := testenv.Must(a.Mechanisms(t.Context())); f.Nearest != m.Declare().Name {
+			t.Errorf("%+v: nearest to %s, by %v", m, f.Nearest, f.Mechanisms)
+		}
+	}
+}
+
 func TestRegrowingPassesTheTruthAndRejectsCommunities(t *testing.T) {
 	slow(t)
 	a, _ := grow(t, &model.Mixed{Links: 3, Gamma: 0.7, Offset: 1}, 1000, true)

@@ -80,7 +80,7 @@ func (a *app) fitSnapshot(ctx context.Context, g *graph.Graph, direction graph.D
 		showSimulated(p, s)
 		showLaws(p, s)
 		showUniformShare(p, s.UniformShare)
-		showFriends(p, s.Friends)
+		showFriends(p, s.Friends, s.Notes["friends"])
 	}}, nil
 }
 
@@ -171,11 +171,15 @@ func showUniformShare(p *table.Page, u *fit.UniformShare) {
 		line("regression", fmt.Sprintf("%.3f, R² %.3f", u.Regression, u.RegressionR2)))
 }
 
-func showFriends(p *table.Page, f *fit.FriendsFit) {
-	if f == nil {
+func showFriends(p *table.Page, f *fit.FriendsFit, note string) {
+	if f == nil && note == "" {
 		return
 	}
 	p.Heading("Friends of friends, fitted as Jackson and Rogers do")
+	if f == nil {
+		p.Say("This is %s.", note)
+		return
+	}
 	p.Say("m = %s and r = %s: a newcomer meets %s and %s, and links to each with chance %.2f and %.2f.",
 		words.Number(f.Links, 3), withInterval(f.Ratio.Value, f.Ratio.Low, f.Ratio.High, 3),
 		words.Count(f.Strangers, "stranger"), words.Count(f.Friends, "friend"), f.PStranger, f.PFriend)

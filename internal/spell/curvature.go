@@ -98,7 +98,10 @@ func (o *objective) addNode(i int, corrections []float32, moments, block, row []
 	clear(row)
 	// The covariates of γ, the offset and the decay are g, a and d; that of the level is 1.
 	var all1, allG, allA, egg, eag, eaa, ed, edg, eda, edd float64
-	var after, momentAfter float64
+	after, momentAfter := o.ahead[o.ends[i]], 0.0
+	if moments != nil {
+		momentAfter = moments[o.ends[i]]
+	}
 	for j := len(spans) - 1; j >= 0; {
 		bin := spans[j].bin
 		scale := own * o.level[bin]

@@ -29,7 +29,7 @@ func newPass(l *layout) *pass {
 		layout: l,
 		node:   make([]float64, nodes), kernel: make([]float64, degrees), level: make([]float64, bins),
 		ofNode: make([]float64, nodes), ofDegree: make([]float64, degrees), ofBin: make([]float64, bins),
-		totals: memory.Make[float64](steps), ahead: memory.Make[float64](steps + 1), corrections: memory.Make[float64](len(l.members)),
+		totals: memory.Make[float64](steps + 1), ahead: memory.Make[float64](steps + 1), corrections: memory.Make[float64](len(l.members)),
 	}
 }
 
@@ -51,6 +51,7 @@ func (p *pass) weigh() {
 			totals[s.start] += w - previous
 			previous = w
 		}
+		totals[p.ends[i]] -= previous
 	}
 	sum := 0.0
 	for t, change := range totals {
@@ -91,7 +92,7 @@ func (p *pass) race() (logLikelihood float64) {
 	}
 	// Summed from the end, since later steps have the smaller rates.
 	sum := 0.0
-	for t := len(p.totals) - 1; t >= 0; t-- {
+	for t := len(p.times) - 1; t >= 0; t-- {
 		sum += p.ahead[t]
 		p.ahead[t] = sum
 	}
@@ -106,7 +107,7 @@ func (p *pass) expect() {
 	// A node's spells are read from the last, and memory is prefetched only if the nodes are too.
 	for i := len(p.node) - 1; i >= 0; i-- {
 		own, spans := p.node[i], p.spans[p.first[i]:p.first[i+1]]
-		sum, after := 0.0, 0.0
+		sum, after := 0.0, ahead[p.ends[i]]
 		for j := len(spans) - 1; j >= 0; j-- {
 			s := spans[j]
 			from := ahead[s.start]

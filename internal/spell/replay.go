@@ -10,12 +10,13 @@ import (
 // A Replay follows a model through a whole timeline. Each node's fitness is its
 // posterior mean given the links so far, so no weight looks ahead.
 type Replay struct {
-	model  *Model
-	means  *meanTable
-	tl     *Timeline
-	nodes  []replayed // those that can be chosen
-	kernel []float64
-	passed []int // how many nodes have passed each edge of age
+	model   *Model
+	means   *meanTable
+	tl      *Timeline
+	nodes   []replayed // those that can be chosen
+	kernel  []float64
+	passed  []int    // how many nodes have passed each edge of age
+	leaving []uint32 // the nodes that have yet to leave, the next first
 
 	total, settledTotal float64
 	settledAt           float64 // the time from which exponential ageing is counted
@@ -30,6 +31,7 @@ type replayed struct {
 	expected        float64 // links, at fitness 1
 	links, degree   uint32
 	bin             uint32
+	gone            bool
 }
 
 // Weight returns the present weight of a node that can be chosen.
@@ -54,6 +56,7 @@ func (m *Model) Replay(ctx context.Context, scored []bool, visit func(step int, 
 	const settlings, mostDrift = 32, 1e4
 	tl := m.layout.tl
 	r := &Replay{model: m, means: newMeanTable(NewPrior(m.Fitnesses)), tl: tl, nodes: memory.Make[replayed](tl.Nodes())[:0], passed: make([]int, len(m.Edges))}
+	r.leaving = tl.leavers()
 	due := 0
 	for t, now := range tl.Times {
 		if t%1024 == 0 && ctx.Err() != nil {
@@ -102,16 +105,22 @@ func (r *Replay) refresh(v int) {
 		r.kernel = append(r.kernel, m.Kernel(max(len(r.kernel), r.tl.Least)))
 	}
 	weight := node.fitness * r.kernel[node.degree] * m.Levels[node.bin] * node.youth
+	if node.gone {
+		weight = 0
+	}
 	r.total += weight - node.weight
 	node.weight = weight
 }
 
-// advance admits the nodes born before step t, and ages the rest.
+// advance admits the nodes born before step t, and ages the rest or lets them leave.
 func (r *Replay) advance(t int) {
 	for v := len(r.nodes); v < int(r.tl.Open[t]); v++ {
 		r.nodes = r.nodes[:v+1] // keeps the degree that it arrived with
 		r.nodes[v].fitness, r.nodes[v].youth = 1, math.Exp(r.model.Decay*(r.tl.Born[v]-r.settledAt))
 		r.refresh(v)
+	}
+	for ; len(r.leaving) > 0 && r.tl.leftAt(r.leaving[0]) < r.tl.Times[t]; r.leaving = r.leaving[1:] {
+		r.change(r.leaving[0], func(node *replayed) { node.gone = true })
 	}
 	for bin, edge := range r.model.Edges {
 		for v := r.passed[bin]; v < len(r.nodes) && r.tl.Times[t]-r.tl.Born[v] >= edge; v++ {
@@ -145,11 +154,15 @@ func (r *Replay) apply(t int, scored []bool) {
 			}
 		}
 	}
-	all := r.nodes[:cap(r.nodes)]
-	for _, a := range r.tl.Step(t) {
-		all[a.To].degree++
-		if int(a.To) < len(r.nodes) {
-			r.refresh(int(a.To))
-		}
+	for v, by := range r.tl.Changes(t) {
+		r.change(v, func(node *replayed) { node.degree += uint32(by) })
+	}
+}
+
+// change edits a node that may not have been admitted yet.
+func (r *Replay) change(v uint32, edit func(*replayed)) {
+	edit(&r.nodes[:cap(r.nodes)][v])
+	if int(v) < len(r.nodes) {
+		r.refresh(int(v))
 	}
 }

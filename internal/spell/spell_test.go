@@ -17,7 +17,8 @@ import (
 )
 
 // messyTimeline has ties, repeats, links between old nodes and links that point forward in time.
-func messyTimeline(t *testing.T, r *rand.Rand, directed, repeats bool) *Timeline {
+// If it is lossy, links are removed and nodes leave.
+func messyTimeline(t *testing.T, r *rand.Rand, directed, repeats, lossy bool) (*Timeline, *graph.History) {
 	const nodes = 60
 	b := graph.Builder{Nodes: nodes, Directed: directed}
 	var batch graph.Batch
@@ -29,21 +30,46 @@ func messyTimeline(t *testing.T, r *rand.Rand, directed, repeats bool) *Timeline
 		batch.Time = append(batch.Time, float64(4+r.IntN(12)))
 	}
 	b.Add(batch)
+	remove := func(from, to uint32, time float64) {
+		if lossy {
+			b.Add(graph.Batch{From: []uint32{from}, To: []uint32{to}, Time: []float64{time}, Removed: []bool{true}})
+		}
+	}
+	for i, from := range batch.From {
+		if to := batch.To[i]; i < 100 || from%10 == 3 || to%10 == 3 {
+			remove(from, to, batch.Time[i]+float64(r.IntN(8))/2)
+		}
+	}
+	for leaver := uint32(3); leaver < nodes; leaver += 10 {
+		remove(leaver, leaver, float64(10+r.IntN(4)))
+	}
 	net, err := b.Build(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
-	return NewTimeline(net.History, repeats)
+	return NewTimeline(net.History, repeats), net.History
 }
 
 // slowLikelihood weighs every open node afresh at every turn.
-func slowLikelihood(tl *Timeline, weight func(v uint32, degree int, age float64) float64) (sum float64) {
+func slowLikelihood(tl *Timeline, h *graph.History, weight func(v uint32, degree int, age float64) float64) (sum float64) {
 	degree, linked := make([]int, tl.Nodes()), map[Arc]bool{}
+	standing, removals := map[Arc]int{}, h.Removals()
 	for t, now := range tl.Times {
+		for ; len(removals) > 0 && removals[0].Time < now; removals = removals[1:] {
+			a := Arc{uint32(slices.Index(tl.IDs, removals[0].From)), uint32(slices.Index(tl.IDs, removals[0].To))}
+			if standing[a] > 0 {
+				standing[a]--
+				degree[a.To]--
+				degree[a.From] -= tl.ArcsPerLink() - 1
+			}
+		}
 		for turn := range tl.Turns(t) {
 			var chosen []float64
 			rest := 0.0
 			for v := range tl.Open[t] {
+				if h.Departure(tl.IDs[v]) < now {
+					continue
+				}
 				w, arc := weight(v, max(degree[v], tl.Least), now-tl.Born[v]), Arc{turn.Source, v}
 				if slices.Contains(tl.Arcs[turn.Lo:turn.Hi], arc) {
 					chosen = append(chosen, w)
@@ -61,6 +87,7 @@ func slowLikelihood(tl *Timeline, weight func(v uint32, degree int, age float64)
 		}
 		for _, a := range tl.Step(t) {
 			degree[a.To]++
+			standing[a]++
 			linked[a] = true
 		}
 	}
@@ -68,8 +95,12 @@ func slowLikelihood(tl *Timeline, weight func(v uint32, degree int, age float64)
 }
 
 func TestSpellsGiveTheLikelihoodOfWeighingEveryNodeAtEveryTurn(t *testing.T) {
-	for seed := range uint64(8) {
-		tl := messyTimeline(t, rand.New(rand.NewPCG(seed, 0)), seed&1 == 0, seed&2 == 0)
+	for seed := range uint64(16) {
+		lossy := seed&4 == 0
+		tl, h := messyTimeline(t, rand.New(rand.NewPCG(seed, 0)), seed&1 == 0, seed&2 == 0, lossy)
+		if lossy && (tl.Removed == 0 || !tl.HasDepartures()) {
+			t.Fatalf("seed %d: nothing was lost", seed)
+		}
 		levels := []float64{1, 0.5, 0.2}
 		p := newPass(newLayout(tl, Scope{Steps: tl.Steps(), Share: 1}, []float64{2.5, 7}))
 		for i := range p.node {
@@ -85,7 +116,7 @@ func TestSpellsGiveTheLikelihoodOfWeighingEveryNodeAtEveryTurn(t *testing.T) {
 				got += math.Log(p.node[m.node] * p.kernel[m.degree] * p.level[m.bin])
 			}
 		}
-		want := slowLikelihood(tl, func(v uint32, degree int, age float64) float64 {
+		want := slowLikelihood(tl, h, func(v uint32, degree int, age float64) float64 {
 			bin := 0
 			for _, edge := range p.edges {
 				if age >= edge {
@@ -105,7 +136,7 @@ func TestSpellsGiveTheLikelihoodOfWeighingEveryNodeAtEveryTurn(t *testing.T) {
 
 func TestGradientIsTheSlopeOfTheObjective(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	tl := messyTimeline(t, r, true, false)
+	tl, _ := messyTimeline(t, r, true, false, true)
 	for _, c := range []struct {
 		ageing     Ageing
 		components int

@@ -3,6 +3,7 @@ package spell
 import (
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/accrete/accrete/internal/memory"
 	"github.com/accrete/accrete/internal/random"
@@ -21,7 +22,7 @@ type Scope struct {
 
 const absent = math.MaxUint32
 
-// A span is a spell. It lasts until its node's next one starts, or to the end.
+// A span is a spell. It lasts until its node's next one starts, or until the node ends.
 type span struct {
 	start  uint32 // counted in the steps that have a scored choice
 	degree uint32 // above the timeline's least
@@ -46,6 +47,7 @@ type layout struct {
 	nodes   []uint32 // in the timeline
 	first   []uint32 // the spells of the i-th node are spans[first[i]:first[i+1]]
 	spans   []span
+	ends    []uint32  // the first scored step that each node has left before, or the number of those
 	times   []float64 // of the scored steps
 	draws   []draw
 	members []member
@@ -92,7 +94,7 @@ func (b *layoutBuilder) sampleNodes() {
 
 func (b *layoutBuilder) scores(t, arc int) bool {
 	to := b.tl.Arcs[arc].To
-	return to < b.tl.Open[t] && b.index[to] != absent && b.tl.counts(arc, b.scope.Scored)
+	return to < b.tl.Open[t] && b.index[to] != absent && b.tl.counts(arc, b.scope.Scored) && b.tl.Times[t] <= b.tl.leftAt(to)
 }
 
 func (b *layoutBuilder) findSteps() {
@@ -108,33 +110,40 @@ func (b *layoutBuilder) findSteps() {
 	}
 }
 
-// gains lists, for each node, the first scored step that sees each of its links.
-func (b *layoutBuilder) gains() (first, steps []uint32) {
-	first = make([]uint32, len(b.nodes)+2)
-	for _, a := range b.tl.Arcs[:b.tl.First[b.scope.Steps]] {
-		if i := b.index[a.To]; i != absent {
-			first[i+2]++
-		}
-	}
-	for i := range len(first) - 1 {
-		first[i+1] += first[i]
-	}
-	steps = memory.Make[uint32](int(first[len(first)-1]))
-	for t := range b.scope.Steps {
-		for _, a := range b.tl.Step(t) {
-			if i := b.index[a.To]; i != absent {
-				steps[first[i+1]] = b.before[t+1]
-				first[i+1]++
+// A change is a link gained or lost.
+type change struct {
+	step uint32 // the first scored one that sees it
+	by   int32
+}
+
+// changes lists those of each node, in order.
+func (b *layoutBuilder) changes() (first []uint32, changes []change) {
+	each := func(visit func(i uint32, c change)) {
+		for t := range b.scope.Steps {
+			for v, by := range b.tl.Changes(t) {
+				if i := b.index[v]; i != absent {
+					visit(i, change{b.before[t+1], by})
+				}
 			}
 		}
 	}
-	return first, steps
+	first = make([]uint32, len(b.nodes)+2)
+	each(func(i uint32, _ change) { first[i+2]++ })
+	for i := range len(first) - 1 {
+		first[i+1] += first[i]
+	}
+	changes = memory.Make[change](int(first[len(first)-1]))
+	each(func(i uint32, c change) {
+		changes[first[i+1]] = c
+		first[i+1]++
+	})
+	return first, changes
 }
 
 func (b *layoutBuilder) cutSpells() {
-	firstGain, gains := b.gains()
+	firstChange, changes := b.changes()
 	end := uint32(len(b.times))
-	b.spans = memory.Make[span](len(gains) + len(b.nodes)*(len(b.edges)+1))[:0]
+	b.spans = memory.Make[span](len(changes) + len(b.nodes)*(len(b.edges)+1))[:0]
 	// Nodes are in order of birth, so the step at which each bin is entered only moves on.
 	enters := append(make([]uint32, len(b.edges)+1), end)
 	for i, v := range b.nodes {
@@ -148,18 +157,23 @@ func (b *layoutBuilder) cutSpells() {
 			}
 		}
 		b.first = append(b.first, uint32(len(b.spans)))
-		own, degree, bin := gains[firstGain[i]:firstGain[i+1]], 0, 0
-		for start := enters[0]; start < end; {
-			for degree < len(own) && own[degree] <= start {
-				degree++
+		ends := end
+		if left := b.tl.leftAt(v); !math.IsInf(left, 1) {
+			ends = uint32(sort.Search(len(b.times), func(t int) bool { return b.times[t] > left }))
+		}
+		b.ends = append(b.ends, ends)
+		own, degree, bin := changes[firstChange[i]:firstChange[i+1]], 0, 0
+		for start := enters[0]; start < ends; {
+			for ; len(own) > 0 && own[0].step <= start; own = own[1:] {
+				degree += int(own[0].by)
 			}
 			for enters[bin+1] <= start {
 				bin++
 			}
 			b.spans = append(b.spans, span{start, uint32(max(0, degree-b.tl.Least)), uint32(bin)})
 			start = enters[bin+1]
-			if degree < len(own) {
-				start = min(start, own[degree])
+			if len(own) > 0 {
+				start = min(start, own[0].step)
 			}
 		}
 	}
@@ -215,7 +229,7 @@ func (b *layoutBuilder) addDraws() {
 	degree := make([]uint32, len(b.nodes))
 	taken := map[uint32][]uint32{} // the best-linked earlier targets of sources that will draw again
 	var chosen, barred []uint32
-	atRisk := 0
+	atRisk, gone, ends := 0, 0, slices.Sorted(slices.Values(b.ends))
 	for t := range b.scope.Steps {
 		for atRisk < len(b.nodes) && b.nodes[atRisk] < b.tl.Open[t] {
 			atRisk++
@@ -233,16 +247,24 @@ func (b *layoutBuilder) addDraws() {
 			if i := b.index[turn.Source]; int(i) < atRisk {
 				barred = append(barred, i)
 			}
-			// A source that took every open node tells nothing.
-			if len(chosen) > 0 && len(chosen)+len(barred)+len(earlier) < atRisk {
+			if len(chosen) > 0 {
 				d := draw{step: b.before[t], lo: uint32(len(b.members))}
 				for _, list := range [][]uint32{chosen, barred, earlier} {
 					for _, i := range list {
-						b.members = append(b.members, memberAt(i, d.step))
+						if d.step < b.ends[i] {
+							b.members = append(b.members, memberAt(i, d.step))
+						}
 					}
 				}
 				d.chosen, d.hi = d.lo+uint32(len(chosen)), uint32(len(b.members))
-				b.draws = append(b.draws, d)
+				for gone < len(ends) && ends[gone] <= d.step {
+					gone++
+				}
+				if int(d.hi-d.lo) < atRisk-gone {
+					b.draws = append(b.draws, d)
+				} else { // a source that took every open node tells nothing
+					b.members = b.members[:d.lo]
+				}
 			}
 			for _, a := range b.tl.Arcs[turn.Lo:turn.Hi] {
 				if i := b.index[a.To]; i != absent {

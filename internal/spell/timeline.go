@@ -41,8 +41,11 @@ type Timeline struct {
 	Forward int // links left out because they predate one of their ends
 	Unseen  int // links that are no choice, because their targets arrived with them
 	Echoes  int // choices that only repeat a team's
+	Removed int // links that were taken away again
 
-	echoes []bool
+	echoes            []bool
+	losses, firstLoss []uint32  // nil without removals
+	left              []float64 // nil without departures
 }
 
 // NewTimeline lays out the first link of each pair, or with repeats every event.
@@ -76,6 +79,7 @@ func NewTimeline(h *graph.History, repeats bool) *Timeline {
 		tl.addStep(events[lo:hi], rank, uint32(open), uint32(present))
 	}
 	tl.First = append(tl.First, len(tl.Arcs))
+	tl.findLosses(h, rank)
 	tl.Least = tl.leastDegree()
 	tl.findEchoes()
 	return tl
@@ -114,9 +118,9 @@ func (tl *Timeline) addArc(a Arc, open uint32) {
 }
 
 // leastDegree passes over the few founders that had too few others to link to,
-// or they would bar every offset of 0 or less.
+// or they would bar every offset of 0 or less. Where links are removed, any degree is common.
 func (tl *Timeline) leastDegree() int {
-	if tl.Steps() == 0 || tl.Open[tl.Steps()-1] == 0 {
+	if tl.Removed > 0 || tl.Steps() == 0 || tl.Open[tl.Steps()-1] == 0 {
 		return 0
 	}
 	initial := memory.Make[uint32](tl.Nodes())
