@@ -2,7 +2,6 @@ package graphio
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -75,7 +74,7 @@ func errUnclear(table *tabular.Table) error {
 		}
 	}
 	hint := ""
-	if numbers > 5 && numbers == table.Width-1 {
+	if numbers > 3 && numbers == table.Width-1 {
 		hint = ". A matrix must name its rows as it does its columns, or else be reshaped to a row for each link"
 	}
 	return fmt.Errorf("%s: cannot tell what the %d columns of %s hold; name them, as in --columns %s (_ skips one)%s",
@@ -123,13 +122,4 @@ func checkNoLists(table *tabular.Table, source, target int) error {
 		}
 	}
 	return nil
-}
-
-var scientific = regexp.MustCompile(`^\d(\.\d{1,14})?[eE]\+\d\d$`)
-
-// noteScientificIDs warns of ids that a spreadsheet or R has rewritten, such as 1.23457E+17 and 1e+05.
-func (d *draft) noteScientificIDs(texts []string) {
-	if i := slices.IndexFunc(texts, func(id string) bool { return len(id) > 4 && id[len(id)-3] == '+' && scientific.MatchString(id) }); i >= 0 {
-		d.remark("Ids such as %s are in scientific notation, which can merge or split nodes; save them as text or whole numbers.", words.Quote(texts[i]))
-	}
 }

@@ -243,24 +243,6 @@ func noteSheet(d *draft, table *tabular.Table, opt Options) {
 	}
 }
 
-// idInTwoSpellings returns an id that both ends share but for the ".0" that all
-// of one column has, as when pandas has met a missing value in it, or else "".
-func idInTwoSpellings(sources, targets []string) string {
-	isWhole := func(id string) bool { return !strings.HasSuffix(id, ".0") }
-	if slices.ContainsFunc(sources, isWhole) {
-		sources, targets = targets, sources
-	}
-	if slices.ContainsFunc(sources, isWhole) {
-		return ""
-	}
-	for _, id := range targets {
-		if tabular.IsNumber(id) && slices.Contains(sources, id+".0") {
-			return id
-		}
-	}
-	return ""
-}
-
 // mirrorBalance adds a hash of each record that runs up and subtracts that of
 // each that runs down. Over a list that gives every link both ways, with equal
 // weight and time, the sum is 0; otherwise the chance of that is 2^-64.

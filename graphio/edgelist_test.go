@@ -190,6 +190,8 @@ var timeRules = []reading{
 
 var textRules = []reading{
 	{name: "ids are text", text: "007 7\n7.0 1e3\n", want: "007-7 1e3-7.0"},
+	{name: "ids typed in two ways", text: "Zo\u00eb b\nzoe\u0308 c\n", want: "Zo\u00eb-b c-zoe\u0308", says: "are two nodes"},
+	{name: "a stray separator", text: "a;x,b\nb,c\nc,a\n", want: "a-c a;x-b b-c"},
 	{name: "bare CR", text: "a b\rb c\r", want: "a-b b-c"},
 	{name: "byte order mark", text: "\ufefffrom,to\r\né,b\r\n", want: "é>b"},
 	{name: "UTF-16", text: "\xff\xfe\xe9\x00 \x00b\x00\n\x00", want: "b-é"},
@@ -212,6 +214,7 @@ var nodeTableRules = []reading{
 	{name: "a plain list has none", path: "edges.csv", text: "from,to\n1,2\n", files: map[string]string{"nodes.csv": "Id,Label\n3,c\n"}, want: "1>2"},
 	{name: "some other table", path: "edges.csv", text: "Source,Target\n1,2\n", files: map[string]string{"nodes.csv": "node,birth\n3,1\n"}, want: "1>2"},
 	{name: "asked for", text: "a b\n", files: map[string]string{"all": "a\nb\nc\n"}, opt: Options{NodeList: "all"}, want: "a-b c"},
+	{name: "ids that do not match", text: "1 2\n", files: map[string]string{"all": "1.0\n2.0\n"}, opt: Options{NodeList: "all"}, want: "1-2 1.0 2.0", says: "must match as text"},
 	{name: "one id, two labels", text: "1 2\n", files: map[string]string{"all": "1,a\n1,b\n"}, opt: Options{NodeList: "all"}, fails: `the id "1" belongs to both`},
 	{name: "our own list", text: "# accrete\n# direction: directed\n# nodes: 3\n0 1\n1 0\n", want: "0>1 1>0 2"},
 }

@@ -56,6 +56,7 @@ func padded[T any](values []T, length int, absent T) []T {
 
 // settleNodes numbers the nodes, and gives them their births and names.
 func (d *draft) settleNodes(ctx context.Context, opt Options) error {
+	own := len(d.listed.tokens)
 	if err := d.readNodeTable(ctx, opt); err != nil {
 		return err
 	}
@@ -64,6 +65,9 @@ func (d *draft) settleNodes(ctx context.Context, opt Options) error {
 		return fmt.Errorf("%s: %w", d.name, err)
 	}
 	d.table, d.listed, d.ids = nil, nodeList{}, d.Labels
+	if opt.NodeList != "" {
+		d.noteUnlinkedList(list.tokens[own:])
+	}
 	if list.births != nil {
 		d.setBirths(list.tokens[:len(list.births)], list.births)
 	}

@@ -68,7 +68,7 @@ func (d *draft) number(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	d.noteScientificIDs(names)
+	d.noteSpellings(names)
 	b.Nodes = numbers.count + len(names)
 	if len(names) == 0 && numbers.count == numbers.limit { // ids are 0 to n-1 already
 		return nil

@@ -105,8 +105,7 @@ func (k Keys) In(t *Table) (*Keyed, error) {
 		for _, role := range k.Values {
 			names = append(names, role[0])
 		}
-		return nil, fmt.Errorf("%s: found %s; want rows of %s, under a header that names them so if there are other columns",
-			t.Name, words.Count(t.Width*min(1, len(t.Sample)), "column"), words.List(names, "and"))
+		return nil, fmt.Errorf("%s: want rows of %s, under a header that names them so if there are other columns", t.Name, words.List(names, "and"))
 	}
 	for i, column := range keyed.Columns {
 		if column < 0 {

@@ -22,7 +22,7 @@ func TestKeyedTables(t *testing.T) {
 		{groups, "Id,Label,modularity_class\n1,a,0\n2,b,1\n", "a=0 b=1"},
 		{groups, "id,group\na,red\n,blue\nc,red\nc,blue\na,red\n", "a=red"},
 		{groups, "id,group\na,red\na,blue\n", `in:3: "a" has "blue" here and "red" above; give each id one row`},
-		{groups, "a,red,x\n", "in: found 3 columns; want rows of id and group, under a header that names them so if there are other columns"},
+		{groups, "a,red,x\n", "in: want rows of id and group, under a header that names them so if there are other columns"},
 		{points, "1 2\n1 2\n", "=1 2 =1 2"},
 		{points, "p 1 2\np 1 2\n", "p=1 2"},
 		{points, "y,x,people\n2,1,900\n", "=1 2"},

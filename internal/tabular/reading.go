@@ -58,7 +58,8 @@ func hasRows(head []byte) bool {
 }
 
 // chooseReading prefers the separator under which the header makes sense, then
-// the first that cuts most rows alike. Whitespace comes last, since names hold spaces.
+// the first that cuts most rows alike, unless a later one cuts more, and finer.
+// Whitespace comes last, since names hold spaces.
 func chooseReading(head []byte, spec Spec) *reading {
 	if spec.Separator != 0 {
 		d := newDialect(spec.Separator)
@@ -78,7 +79,8 @@ func chooseReading(head []byte, spec Spec) *reading {
 		if r.header >= 0 && len(r.rows[r.header]) > 1 {
 			return r
 		}
-		if regular == nil && (2*r.covered > len(r.rows) || r.covered >= spaced.covered) {
+		outdoes := regular == nil || r.covered > regular.covered && (r.width > regular.width || 2*regular.covered <= len(regular.rows))
+		if outdoes && (2*r.covered > len(r.rows) || r.covered >= spaced.covered) {
 			regular = r
 		}
 	}

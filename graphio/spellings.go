@@ -1,0 +1,70 @@
+package graphio
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/accrete/accrete/internal/tabular"
+	"github.com/accrete/accrete/internal/words"
+)
+
+// Ids are text and are never mended, so one node in two spellings can only be pointed out.
+
+var scientific = regexp.MustCompile(`^\d(\.\d{1,14})?[eE]\+\d\d$`)
+
+// noteSpellings warns of ids that a spreadsheet or R has rewritten, such as
+// 1.23457E+17 and 1e+05, and of those that were typed in two ways.
+func (d *draft) noteSpellings(texts []string) {
+	if i := slices.IndexFunc(texts, func(id string) bool { return len(id) > 4 && id[len(id)-3] == '+' && scientific.MatchString(id) }); i >= 0 {
+		d.remark("Ids such as %s are in scientific notation, which can merge or split nodes; save them as text or whole numbers.", words.Quote(texts[i]))
+	}
+	const mostTyped, shortest = 20_000, 3 // larger networks come from machines, and a and A may well differ
+	if len(texts) > mostTyped {
+		return
+	}
+	spelt := make(map[string]string, len(texts))
+	for _, id := range texts {
+		plain := strings.ToLower(strings.Trim(norm.NFKC.String(id), ". "))
+		if other, found := spelt[plain]; found && len(plain) >= shortest {
+			d.remark("The ids %s and %s are two nodes; if they are one, spell it in one way.", words.Quote(other), words.Quote(id))
+			return
+		}
+		spelt[plain] = id
+	}
+}
+
+// noteUnlinkedList warns of a list of nodes, by number, that has none with a link.
+func (d *draft) noteUnlinkedList(nodes []uint32) {
+	listed := make([]bool, d.Nodes)
+	for _, u := range nodes {
+		listed[u] = true
+	}
+	isListed := func(u uint32) bool { return listed[u] }
+	for _, batch := range d.Batches() {
+		if slices.ContainsFunc(batch.From, isListed) || slices.ContainsFunc(batch.To, isListed) {
+			return
+		}
+	}
+	d.remark("No node of --node-list has a link; ids must match as text.")
+}
+
+// idInTwoSpellings returns an id that both ends share but for the ".0" that all
+// of one column has, as when pandas has met a missing value in it, or else "".
+func idInTwoSpellings(sources, targets []string) string {
+	isWhole := func(id string) bool { return !strings.HasSuffix(id, ".0") }
+	if slices.ContainsFunc(sources, isWhole) {
+		sources, targets = targets, sources
+	}
+	if slices.ContainsFunc(sources, isWhole) {
+		return ""
+	}
+	for _, id := range targets {
+		if tabular.IsNumber(id) && slices.Contains(sources, id+".0") {
+			return id
+		}
+	}
+	return ""
+}
