@@ -111,10 +111,14 @@ func exampleColumns(table *tabular.Table) string {
 // tables of references and of mail have, since each list would become one node.
 func checkNoLists(table *tabular.Table, source, target int) error {
 	sources := table.Column(source)
-	isSource := func(id string) bool { return slices.Contains(sources, strings.Trim(id, ` []'"`)) }
+	known := make(map[string]bool, len(sources))
+	for _, id := range sources {
+		known[id] = true
+	}
+	isSource := func(id string) bool { return known[strings.Trim(id, ` []'"`)] }
 	for _, cell := range table.Column(target) {
 		ids := strings.FieldsFunc(cell, func(r rune) bool { return r == ',' || r == ';' || r == '|' })
-		if len(ids) < 2 || len(sources) == 0 || slices.Contains(sources, cell) {
+		if len(ids) < 2 || len(sources) == 0 || known[cell] {
 			continue
 		}
 		if isSource(ids[0]) && isSource(ids[1]) || cell[0] == '[' && cell[len(cell)-1] == ']' && !strings.HasPrefix(sources[0], "[") {

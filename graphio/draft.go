@@ -49,7 +49,7 @@ type draft struct {
 	choice     direction
 }
 
-func newDraft(name string) *draft { return &draft{name: name, table: newIDTable()} }
+func newDraft(name string) *draft { return &draft{name: name, table: new(idTable)} }
 
 func (d *draft) remark(format string, args ...any) {
 	d.remarks = append(d.remarks, fmt.Sprintf(format, args...))
@@ -121,7 +121,7 @@ func (d *draft) apply(ctx context.Context, opt Options) error {
 	if opt.Signed != "" && d.weights == nil {
 		return fault.Optionf("%s has no weights, and so no signs for --signed; name their column with --columns source,target,weight or --columns weight=NAME", d.name)
 	}
-	d.Weighting, d.mirrored = opt.Weights, d.plain && d.balance == 0 && hasLink(&d.Builder)
+	d.Weighting, d.mirrored = opt.Weights, d.plain && !opt.Directed && d.balance == 0 && hasLink(&d.Builder)
 	d.declareKinds(opt)
 	if opt.Reverse {
 		d.Reverse()

@@ -31,10 +31,22 @@ type piece struct {
 	times, births timecol.Column
 	ids           idBatch
 	balance       uint64
+
+	lastSource []byte
+	lastToken  uint32
+}
+
+// source is [idBatch.of] for the source of a row. Most lists are grouped by it, which spares half the lookups.
+func (p *piece) source(id []byte) uint32 {
+	if !bytes.Equal(id, p.lastSource) {
+		p.lastSource, p.lastToken = id, p.ids.of(id)
+	}
+	return p.lastToken
 }
 
 func (l *edgeList) begin(p *piece) {
 	p.Reset()
+	p.lastSource = nil
 	p.undirected, p.nodes, p.ends = p.undirected[:0], nodeList{}, endings{}
 	p.weights, p.times, p.births = weightTally{}, *l.times, *l.births
 }
@@ -48,7 +60,9 @@ func (l *edgeList) finish(p *piece, comments [][]byte) error {
 		}
 	}
 	p.ids.resolve(l.ids, p.From, p.To, p.nodes.tokens)
-	p.balance = mirrorBalance(&p.Batch)
+	if !l.opt.Directed {
+		p.balance = mirrorBalance(&p.Batch)
+	}
 	return nil
 }
 
@@ -73,6 +87,7 @@ func (l *edgeList) parse(p *piece, rows *tabular.Rows) error {
 	values := make([]uint64, max(l.table.Width, l.needed))
 	plainNumbers := l.times.Numeric() && !l.bipartite && max(l.kind, l.removed, l.sourceTime) < 0
 	onlyIDs := l.weight < 0 && l.time < 0
+	onlyNames := onlyIDs && plainNumbers && !l.ours && l.needed <= l.table.Width
 	for tryNumbers := plainNumbers; ; {
 		var err error
 		switch {
@@ -83,7 +98,11 @@ func (l *edgeList) parse(p *piece, rows *tabular.Rows) error {
 			}
 			err = l.addNumbers(p, values)
 		case rows.Next():
-			err = l.addCells(p, rows.Cells)
+			if cells := rows.Cells; onlyNames && len(cells) == len(values) && isPlainID(cells[l.source]) && isPlainID(cells[l.target]) {
+				p.From, p.To = append(p.From, p.source(cells[l.source])), append(p.To, p.ids.of(cells[l.target]))
+			} else {
+				err = l.addCells(p, cells)
+			}
 			tryNumbers = plainNumbers && len(rows.Cells[0]) > 0 && rows.Cells[0][0]-'0' <= 9
 		default:
 			return l.finish(p, rows.Comments)
@@ -93,6 +112,9 @@ func (l *edgeList) parse(p *piece, rows *tabular.Rows) error {
 		}
 	}
 }
+
+// isPlainID reports whether a cell needs no second look to be an id.
+func isPlainID(cell []byte) bool { return len(cell) > 0 && cell[0] != '\'' }
 
 func (l *edgeList) addNumbers(p *piece, values []uint64) error {
 	var weight, time float64
@@ -164,7 +186,7 @@ func (l *edgeList) addRecord(p *piece, cells [][]byte, from, to []byte, weight, 
 	if keep, err := l.addValues(p, weight, time); !keep {
 		return err
 	}
-	p.From, p.To = append(p.From, p.ids.of(from)), append(p.To, p.ids.of(to))
+	p.From, p.To = append(p.From, p.source(from)), append(p.To, p.ids.of(to))
 	if max(l.kind, l.removed, l.sourceTime) < 0 {
 		return nil
 	}

@@ -26,8 +26,6 @@ const (
 // An idTable numbers distinct texts. Threads take its shards in turn, a batch
 // at a time, so locking is rare and the cache misses of a batch overlap.
 type idTable struct {
-	seed   maphash.Seed
-	salt   [2]uint64
 	shards [shards]idShard
 	unused []uint32 // tokens that turned out to be a header
 }
@@ -42,10 +40,13 @@ type idShard struct {
 
 // An idKey is a text of up to 15 bytes itself, with its length in the last
 // byte, so that most ids are compared in two steps and one cache line. The key
-// of a longer text is its hash and longText, to which a slot adds its offset.
+// of a longer text is its hash and longText, plus where the text is kept.
 type idKey struct{ low, high uint64 }
 
-const longText = 0xff << 56
+const (
+	longestKey = 15
+	longText   = 0xff << 56
+)
 
 type idSlot struct {
 	idKey
@@ -53,34 +54,19 @@ type idSlot struct {
 	number uint32 // from 1; 0 marks a free slot
 }
 
-func newIDTable() *idTable {
-	return &idTable{seed: maphash.MakeSeed(), salt: [2]uint64{rand.Uint64(), rand.Uint64()}}
-}
-
-func (t *idTable) keyOf(text []byte) (key idKey, hash uint64) {
-	n := uint(len(text))
-	if n >= 16 {
-		hash = maphash.Bytes(t.seed, text)
-		return idKey{hash, longText}, hash
-	}
-	var padded [16]byte
-	if cap(text) < 16 {
-		copy(padded[:], text)
-	} else {
-		padded = [16]byte(text[:16])
-	}
-	key.low = binary.LittleEndian.Uint64(padded[:]) & (1<<(8*n) - 1)
-	key.high = binary.LittleEndian.Uint64(padded[8:])&(1<<(8*(max(n, 8)-8))-1) | uint64(n)<<56
-	hi, lo := bits.Mul64(key.low^t.salt[0], key.high^t.salt[1])
-	return key, random.Mix(hi ^ lo)
-}
+// Random keys keep a crafted file from piling its ids into one run of slots.
+var (
+	idSeed = maphash.MakeSeed()
+	idSalt = [2]uint64{rand.Uint64(), rand.Uint64()}
+)
 
 // An idBatch holds the text ids of one piece until they are looked up together.
 type idBatch struct {
-	texts   [][]byte
+	byShard [shards][]idSlot // with their provisional numbers
+	count   uint32
+	long    [][]byte // the texts that their keys do not hold
 	copies  []byte
 	tokens  []uint32
-	byShard [shards][]idSlot // with the index of the text as the number
 }
 
 // of returns a provisional token for an id, whose bytes must last until resolve.
@@ -102,12 +88,11 @@ func (b *idBatch) of(id []byte) uint32 {
 
 // ofCopy is of for bytes that the caller will reuse.
 func (b *idBatch) ofCopy(id []byte) uint32 {
-	token := b.of(id)
-	if token >= textID {
+	if len(id) > longestKey {
 		b.copies = append(b.copies, id...)
-		b.texts[len(b.texts)-1] = b.copies[len(b.copies)-len(id):]
+		id = b.copies[len(b.copies)-len(id):]
 	}
-	return token
+	return b.of(id)
 }
 
 func (b *idBatch) ofNumber(value uint64) uint32 {
@@ -124,16 +109,34 @@ func (b *idBatch) ofDigits(value uint64) uint32 {
 }
 
 func (b *idBatch) ofText(id []byte) uint32 {
-	if len(b.texts) == cap(b.texts) {
-		b.texts = memory.Grow(b.texts, 1)
+	var (
+		key  idKey
+		hash uint64
+	)
+	if n := uint(len(id)); n > longestKey {
+		hash = maphash.Bytes(idSeed, id)
+		key = idKey{hash, longText + uint64(len(b.long))}
+		b.long = append(b.long, id)
+	} else {
+		if cap(id) < 16 {
+			id = append(make([]byte, 0, 16), id...)
+		}
+		key.low = binary.LittleEndian.Uint64(id[:8]) & lowBytes[min(n, 8)]
+		key.high = binary.LittleEndian.Uint64(id[8:16])&lowBytes[max(n, 8)-8] | uint64(n)<<56
+		hi, lo := bits.Mul64(key.low^idSalt[0], key.high^idSalt[1])
+		hash = random.Mix(hi ^ lo)
 	}
-	b.texts = append(b.texts, id)
-	return textID | uint32(len(b.texts)-1)
+	wanted := &b.byShard[hash%shards]
+	*wanted = append(*wanted, idSlot{key, uint32(hash >> 32), b.count})
+	b.count++
+	return textID | (b.count - 1)
 }
+
+var lowBytes = [9]uint64{0, 1<<8 - 1, 1<<16 - 1, 1<<24 - 1, 1<<32 - 1, 1<<40 - 1, 1<<48 - 1, 1<<56 - 1, 1<<64 - 1}
 
 // resolve replaces the provisional tokens in columns by those of the table.
 func (b *idBatch) resolve(table *idTable, columns ...[]uint32) {
-	if len(b.texts) == 0 {
+	if b.count == 0 {
 		return
 	}
 	tokens := b.lookUp(table)
@@ -148,11 +151,7 @@ func (b *idBatch) resolve(table *idTable, columns ...[]uint32) {
 
 // lookUp returns the token of each text held, and empties b.
 func (b *idBatch) lookUp(table *idTable) []uint32 {
-	b.tokens = append(b.tokens[:0], make([]uint32, len(b.texts))...)
-	for i, text := range b.texts {
-		key, hash := table.keyOf(text)
-		b.byShard[hash%shards] = append(b.byShard[hash%shards], idSlot{key, uint32(hash >> 32), uint32(i)})
-	}
+	b.tokens = slices.Grow(b.tokens[:0], int(b.count))[:b.count]
 	// A busy shard is left for the second round, when its holder has moved on.
 	for round := range 2 {
 		for s, wanted := range &b.byShard {
@@ -168,7 +167,7 @@ func (b *idBatch) lookUp(table *idTable) []uint32 {
 			b.byShard[s] = wanted[:0]
 		}
 	}
-	b.texts, b.copies = b.texts[:0], b.copies[:0]
+	b.count, b.long, b.copies = 0, b.long[:0], b.copies[:0]
 	return b.tokens
 }
 
@@ -178,13 +177,13 @@ func (s *idShard) intern(shard uint32, wanted []idSlot, b *idBatch) {
 		if 8*(int(s.count)+run) > 5*len(s.slots) {
 			s.grow()
 		}
-		s.prefetch(next)
+		s.prefetch(next, len(b.long) > 0)
 		slots := s.slots
 		for i := range next {
 			id := &next[i]
 			slot := &slots[id.hash&uint32(len(slots)-1)]
-			if slot.idKey != id.idKey || slot.number == 0 || id.high == longText {
-				slot = s.find(id, b.texts[id.number])
+			if slot.idKey != id.idKey || slot.number == 0 || id.high >= longText {
+				slot = s.find(id, b.long)
 			}
 			b.tokens[id.number] = textID | (slot.number-1)<<shardBits | shard
 		}
@@ -193,13 +192,15 @@ func (s *idShard) intern(shard uint32, wanted []idSlot, b *idBatch) {
 
 // prefetch loads the slots that a run will need, and the entries of long texts.
 // These loads do not depend on one another, so the processor overlaps their misses.
-func (s *idShard) prefetch(ids []idSlot) {
+func (s *idShard) prefetch(ids []idSlot, long bool) {
 	slots, touched := s.slots, s.touched
 	for i := range ids {
-		touched += slots[ids[i].hash&uint32(len(slots)-1)].number
+		// With its neighbour, where a search goes next, a slot lies across two cache lines.
+		at := ids[i].hash & uint32(len(slots)-1)
+		touched += uint32(slots[at].low) + slots[(at+1)&uint32(len(slots)-1)].number
 	}
-	for i := range ids {
-		if ids[i].high == longText {
+	for i := 0; long && i < len(ids); i++ {
+		if ids[i].high >= longText {
 			if high := slots[ids[i].hash&uint32(len(slots)-1)].high; high >= longText {
 				touched += uint32(s.entries[high-longText]) + uint32(s.entries[high-longText+19])
 			}
@@ -209,25 +210,32 @@ func (s *idShard) prefetch(ids []idSlot) {
 }
 
 // find returns the slot of a text, which it adds if need be.
-func (s *idShard) find(id *idSlot, text []byte) *idSlot {
+func (s *idShard) find(id *idSlot, long [][]byte) *idSlot {
 	for i := id.hash; ; i++ {
 		switch slot := &s.slots[i&uint32(len(s.slots)-1)]; {
 		case slot.number == 0:
-			s.count++
-			*slot = (idSlot{id.idKey, id.hash, s.count})
-			if id.high == longText {
-				slot.high += uint64(len(s.entries))
-			}
-			s.entries = memory.Grow(s.entries, 4+len(text))
-			s.entries = append(binary.LittleEndian.AppendUint32(s.entries, uint32(len(text))), text...)
+			s.add(slot, id, long)
 			return slot
 		case slot.low != id.low:
-		case id.high != longText && slot.high == id.high:
+		case id.high < longText && slot.high == id.high:
 			return slot
-		case id.high == longText && slot.high >= longText && bytes.Equal(s.entry(int(slot.high-longText)), text):
+		case min(id.high, slot.high) >= longText && bytes.Equal(s.entry(int(slot.high-longText)), long[id.high-longText]):
 			return slot
 		}
 	}
+}
+
+func (s *idShard) add(slot, id *idSlot, long [][]byte) {
+	s.count++
+	*slot = idSlot{id.idKey, id.hash, s.count}
+	var text []byte
+	if id.high >= longText {
+		text, slot.high = long[id.high-longText], longText+uint64(len(s.entries))
+	} else {
+		text = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(make([]byte, 0, 16), id.low), id.high)[:id.high>>56]
+	}
+	s.entries = memory.Grow(s.entries, 4+len(text))
+	s.entries = append(binary.LittleEndian.AppendUint32(s.entries, uint32(len(text))), text...)
 }
 
 func (s *idShard) entry(offset int) []byte {

@@ -9,7 +9,7 @@ import (
 
 // Lengths run across 8 and 16 bytes, where the form of a key changes.
 func TestEqualTextsAndOnlyThoseShareAToken(t *testing.T) {
-	r, table := random.New(5).Rand(), newIDTable()
+	r, table := random.New(5).Rand(), new(idTable)
 	tokenOf, textOf := map[string]uint32{}, map[uint32]string{}
 	for range 40 {
 		var (

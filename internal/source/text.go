@@ -8,6 +8,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	fastutf8 "github.com/segmentio/asm/utf8"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -85,7 +86,7 @@ func CountLines(text []byte) int {
 
 // FirstBadByte returns where text has a NUL or stops being UTF-8, or -1.
 func FirstBadByte(text []byte) int {
-	if bytes.IndexByte(text, 0) < 0 && utf8.Valid(text) {
+	if bytes.IndexByte(text, 0) < 0 && fastutf8.Valid(text) { // the standard one slows to a byte at a time among accents
 		return -1
 	}
 	for i, r := range string(text) {

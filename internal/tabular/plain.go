@@ -8,13 +8,17 @@ import (
 const eachByte = 0x0101010101010101
 
 // splitPlain is the fast path of [Rows.Next]. It takes a line of two or more
-// cells that are bare words or simply quoted, with single separators, and finds
+// cells that are bare or simply quoted, with single separators, and finds
 // their ends eight bytes at a time. For any other line it reports false.
 func (r *Rows) splitPlain() bool {
 	if r.clockCell > 0 || r.backslash || r.dictKeys != nil {
 		return false
 	}
 	text, i, cells, separator := r.text, r.position, r.Cells[:0], r.separator
+	least := byte(' ') // of the bytes in a bare cell
+	if separator == Whitespace {
+		least++
+	}
 	for {
 		if i >= len(text) || len(cells) > maxCells {
 			return false
@@ -29,7 +33,7 @@ func (r *Rows) splitPlain() bool {
 		case first <= '%' || first == 0xc2: // a blank, a comment or a no-break space
 			return false
 		default:
-			if i = firstStop(text, i, ' '+1, separator); i <= start || text[i-1] == 0xa0 {
+			if i = firstStop(text, i, least, separator); i <= start || text[i-1] == ' ' || text[i-1] == 0xa0 {
 				return false
 			}
 			cells = append(cells, text[start:i])

@@ -83,7 +83,7 @@ func End(text string, clock graph.Clock) (float64, error) {
 	if err != nil || math.IsNaN(value) {
 		return 0, fault.Optionf("cannot read the time %q; write it as 1997, 1997-06, 1997-06-30, 1997-06-30T12:00:00 or Unix seconds", text)
 	}
-	if wholeDay := isNumber && !c.notCompact || !isNumber && c.suffix == 0; wholeDay {
+	if wholeDay := isNumber && !c.notCompact || !isNumber && !strings.Contains(text, ":") && c.suffix == 0; wholeDay {
 		return justBefore(values[0] + day), nil
 	}
 	return values[0], nil

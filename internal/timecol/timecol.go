@@ -90,7 +90,10 @@ func (c *Column) Parse(cell []byte) (value float64, err error) {
 	case c.layout == nil:
 		value, err = c.numbers.Parse(cell)
 	default:
-		value, err = c.parseDate(string(cell))
+		var plain bool
+		if value, plain = c.parsePlain(cell); !plain {
+			value, err = c.parseDate(string(cell))
+		}
 	}
 	if err != nil {
 		return 0, fmt.Errorf("cannot read the time %s like the others in its column; mend it, give --time-format, or leave times out with --columns", words.Quote(string(cell)))
@@ -101,6 +104,11 @@ func (c *Column) Parse(cell []byte) (value float64, err error) {
 
 // parseDate reads a date that could be either way round as day first.
 func (c *Column) parseDate(text string) (float64, error) {
+	if c.monthFirst { // spares a failure under every time of day
+		if t, err := c.parseIn(c.layout.swapped, text); err == nil && t.Day() > 12 {
+			return seconds(t), nil
+		}
+	}
 	t, err := c.parseIn(c.layout.date, text)
 	switch {
 	case err != nil && strings.Contains(c.layout.date, "Jan "): // a sample of May does not show whether months are cut short
