@@ -66,10 +66,16 @@ func (b *Builder) linkEnds() []float64 {
 		position uint32
 		removal  bool
 	}
-	records := make([]record, 0, b.records)
+	losesLinks := make([]bool, b.Nodes)
+	b.eachRecord(func(block *Batch, i, _ int) {
+		if block.Removes(i) {
+			losesLinks[block.From[i]], losesLinks[block.To[i]] = true, true
+		}
+	})
+	records := make([]record, 0, b.records) // pages that stay unused cost nothing
 	for _, removals := range []bool{false, true} {
 		b.eachRecord(func(block *Batch, i, position int) {
-			if e := (Event{From: block.From[i], To: block.To[i]}); block.Removes(i) == removals {
+			if e := (Event{From: block.From[i], To: block.To[i]}); block.Removes(i) == removals && losesLinks[e.From] && losesLinks[e.To] {
 				if !b.Directed && e.From > e.To {
 					e.From, e.To = e.To, e.From
 				}

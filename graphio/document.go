@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/memory"
 	"github.com/accrete/accrete/internal/radix"
 	"github.com/accrete/accrete/internal/source"
 )
@@ -126,6 +127,7 @@ func flatten(batches []graph.Batch, keep func(*graph.Batch, int) bool) graph.Bat
 		timed = timed || b.Time != nil
 	}
 	all.From, all.To = make([]uint32, 0, size), make([]uint32, 0, size)
+	all.Weight, all.Time, all.Removed = roomIf[float64](weighted, size), roomIf[float64](timed, size), roomIf[bool](removals, size)
 	for k := range batches {
 		b := &batches[k]
 		for i := range b.From {
@@ -145,6 +147,13 @@ func flatten(batches []graph.Batch, keep func(*graph.Batch, int) bool) graph.Bat
 		}
 	}
 	return all
+}
+
+func roomIf[T any](wanted bool, size int) []T {
+	if !wanted || size == 0 {
+		return nil
+	}
+	return memory.Make[T](size)[:0]
 }
 
 // builder returns a copy of the records of doc.

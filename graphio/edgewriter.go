@@ -69,6 +69,7 @@ type edgeWriter struct {
 	w      io.Writer
 	header EdgeHeader
 	texts  [][]byte
+	names  spelledIDs
 	listed []bool // of named nodes, those that are in a row
 }
 
@@ -77,6 +78,9 @@ func newEdgeWriter(w io.Writer, h EdgeHeader) (*edgeWriter, error) {
 	e := &edgeWriter{w: w, header: h}
 	if h.Labels != nil {
 		e.listed = make([]bool, h.Nodes)
+		e.names = spellIDs(h.Nodes, func(text []byte, u uint32) []byte {
+			return tabular.AppendCell(text, markup.Mask(h.Labels.At(u), func(r rune) bool { return r < ' ' }), tabular.Whitespace)
+		})
 	}
 	_, err := io.WriteString(w, h.String())
 	return e, err
@@ -179,8 +183,7 @@ func (e *edgeWriter) appendNode(text []byte, u uint32) []byte {
 	if e.header.Labels == nil {
 		return appendID(text, u)
 	}
-	name := markup.Mask(e.header.Labels.At(u), func(r rune) bool { return r < ' ' })
-	return tabular.AppendCell(text, name, tabular.Whitespace)
+	return append(text, e.names.of(u)...)
 }
 
 // appendID splits up to eight digits in fours, pairs and ones within one word,

@@ -146,6 +146,23 @@ func (s *sheet) each(n int, appendItem func(text []byte, i int) []byte) {
 	})
 }
 
+// spelledIDs is the ids as a format has them, worked out once since links repeat them.
+type spelledIDs struct {
+	text   []byte
+	starts []int
+}
+
+func spellIDs(nodes int, appendID func(text []byte, u uint32) []byte) spelledIDs {
+	s := spelledIDs{starts: memory.Make[int](nodes + 1)}
+	for u := range uint32(nodes) {
+		s.text = appendID(memory.Grow(s.text, 64), u)
+		s.starts[u+1] = len(s.text)
+	}
+	return s
+}
+
+func (s spelledIDs) of(u uint32) []byte { return s.text[s.starts[u]:s.starts[u+1]] }
+
 // appendNumber writes the shortest digits that read back as x. It uses no
 // exponent, which GML and Pajek allow only in part.
 func appendNumber(text []byte, x float64) []byte {

@@ -10,21 +10,13 @@ import (
 	"github.com/accrete/accrete/internal/markup"
 )
 
-// escapedIDs escapes each id once, since links repeat them.
-func (doc *Document) escapedIDs() [][]byte {
-	ids := make([][]byte, doc.Nodes)
-	var all []byte
-	for u := range ids {
-		start := len(all)
-		all = markup.AppendXML(all, doc.id(uint32(u)))
-		ids[u] = all[start:]
-	}
-	return ids
+func (doc *Document) escapedIDs() spelledIDs {
+	return spellIDs(doc.Nodes, func(text []byte, u uint32) []byte { return markup.AppendXML(text, doc.id(u)) })
 }
 
-func appendEnds(text []byte, ids [][]byte, from, to uint32) []byte {
-	text = append(append(text, ` source="`...), ids[from]...)
-	text = append(append(text, `" target="`...), ids[to]...)
+func appendEnds(text []byte, ids spelledIDs, from, to uint32) []byte {
+	text = append(append(text, ` source="`...), ids.of(from)...)
+	text = append(append(text, `" target="`...), ids.of(to)...)
 	return append(text, '"')
 }
 
@@ -70,7 +62,7 @@ func writeGraphML(ctx context.Context, w io.Writer, doc *Document) error {
 
 	s.printf("  <graph edgedefault=\"%s\">\n", directionWord(doc.Directed))
 	s.each(doc.Nodes, func(text []byte, u int) []byte {
-		text = append(append(append(text, `    <node id="`...), ids[u]...), `">`...)
+		text = append(append(append(text, `    <node id="`...), ids.of(uint32(u))...), `">`...)
 		opened := len(text)
 		if label := doc.label(uint32(u)); label != "" {
 			text = append(markup.AppendXML(append(text, `<data key="label">`...), label), "</data>"...)
@@ -135,7 +127,7 @@ func writeGEXF(ctx context.Context, w io.Writer, doc *Document) error {
 	}
 	s.printf("    <nodes>\n")
 	s.each(doc.Nodes, func(text []byte, u int) []byte {
-		text = append(append(text, `      <node id="`...), ids[u]...)
+		text = append(append(text, `      <node id="`...), ids.of(uint32(u))...)
 		text = markup.AppendXML(append(text, `" label="`...), cmp.Or(doc.label(uint32(u)), doc.id(uint32(u))))
 		text = style.appendPair(append(text, '"'), ` start="`, doc.birth(u), "", `"`)
 		text = appendEnd(text, nodeEnds, u)
