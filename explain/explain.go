@@ -163,6 +163,13 @@ func (e *Explanation) fitSnapshot(ctx context.Context, opt Options) (err error) 
 	return err
 }
 
+// HasTail reports whether the degrees are many and varied enough for a fitted tail to be worth showing.
+func (e *Explanation) HasTail() bool {
+	const fewest, leastRange, fewestDistinct = 50, 10, 5
+	t := e.Tail
+	return t != nil && t.N >= fewest && t.Max >= leastRange*t.Sample.Values[0] && len(t.Sample.Values) >= fewestDistinct
+}
+
 // timesTell reports whether the history was rich enough to compare mechanisms on.
 func (e *Explanation) timesTell() bool { return e.Mechanisms != nil && e.Mechanisms.Reason == "" }
 

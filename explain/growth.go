@@ -133,7 +133,7 @@ func (e *Explanation) kernelCaveat() string {
 func (e *Explanation) future() Topic {
 	t := Topic{Question: "Who will matter?"}
 	if e.Forecast == nil {
-		if e.Network.History == nil && e.Snapshot != nil && e.Experts == nil {
+		if e.Network.History == nil && e.Snapshot != nil && !e.Snapshot.TooSmall() && e.Experts == nil {
 			t.Headlines = []string{"With dates (a time column, or --node-times FILE), accrete could also say who is set to rise."}
 		}
 		return t

@@ -50,6 +50,7 @@ type ruler struct {
 	Axis
 	low, high  float64 // transformed values
 	start, end float64 // their positions
+	fractions  bool    // whether any value is not a whole number
 }
 
 func newRuler(a Axis) *ruler { return &ruler{Axis: a, low: math.Inf(1), high: math.Inf(-1)} }
@@ -58,12 +59,14 @@ func (r *ruler) include(values ...float64) {
 	for _, value := range values {
 		if r.shows(value) {
 			r.low, r.high = min(r.low, r.transform(value)), max(r.high, r.transform(value))
+			r.fractions = r.fractions || value != math.Trunc(value)
 		}
 	}
 }
 
 // pad leaves room round the data, and gives a single value a range.
 func (r *ruler) pad() {
+	const narrowestLog = 0.72 // holds two of the ticks 1, 2 and 5
 	room := 0.04 * (r.high - r.low)
 	switch {
 	case r.Names != nil:
@@ -74,8 +77,11 @@ func (r *ruler) pad() {
 	case r.Scale == SignedLog: // the same middle in every panel
 		r.include(-10, 10)
 		room = 0.04 * (r.high - r.low)
+	case r.Scale == Log && r.high <= 0: // shares, perhaps, for which the axis should not pass 1
+		r.low = min(r.low, r.high-narrowestLog)
+		room = 0.04 * (r.high - r.low)
 	case r.Scale == Log:
-		room = max(room, (0.72-(r.high-r.low))/2)
+		room = max(room, (narrowestLog-(r.high-r.low))/2)
 	case room <= 1e-9*math.Abs(r.low):
 		room = max(0.1*math.Abs(r.low), 1e-3)
 	}
@@ -138,7 +144,7 @@ func (r *ruler) ticks() []tick {
 		return r.dateTicks()
 	default:
 		step := roundStep((r.high - r.low) / 6)
-		if r.Scale == Years {
+		if r.Scale == Years || r.Scale == Linear && !r.fractions {
 			step = max(step, 1)
 		}
 		for i := math.Ceil(r.low / step); i*step <= r.high; i++ {

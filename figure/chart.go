@@ -21,7 +21,7 @@ type Chart struct {
 
 // A Rule marks one value of an axis with a line across the chart.
 type Rule struct {
-	Name       string
+	Name       string // in the legend, unless empty
 	Value      float64
 	Horizontal bool
 }
@@ -49,6 +49,11 @@ func (ch *Chart) draw(c *canvas.Canvas, letter string) {
 	for _, s := range series {
 		if s.Name != "" {
 			keys = append(keys, key{s.Name, func(at canvas.Point) { s.drawSample(c, at) }})
+		}
+	}
+	for _, rule := range ch.Rules {
+		if rule.Name != "" {
+			keys = append(keys, key{rule.Name, func(at canvas.Point) { rule.drawSample(c, at) }})
 		}
 	}
 	top := paragraph(c, letter+ch.Title, margin-2, width-2*margin, titleSize, ink)
@@ -171,23 +176,20 @@ func (ch *Chart) drawAxes(c *canvas.Canvas, f frame, top, bottom, width float64)
 }
 
 func (f frame) drawRule(c *canvas.Canvas, rule Rule) {
-	style := canvas.Style{Stroke: muted, Width: 0.6, Dashes: []float64{2, 2}}
-	label := canvas.Text{Text: rule.Name, Size: smallSize, Color: muted, Halo: true}
-	switch {
+	switch x, y := f.x.at(rule.Value), f.y.at(rule.Value); {
 	case rule.Horizontal && f.y.shows(rule.Value):
-		y := f.y.at(rule.Value)
-		c.Lines(style, []canvas.Point{{X: f.x.start, Y: y}, {X: f.x.end, Y: y}})
-		label.At, label.Anchor = canvas.Point{X: f.x.end, Y: y - 2}, canvas.End
+		c.Lines(ruleStyle, []canvas.Point{{X: f.x.start, Y: y}, {X: f.x.end, Y: y}})
 	case !rule.Horizontal && f.x.shows(rule.Value):
-		x := f.x.at(rule.Value)
-		c.Lines(style, []canvas.Point{{X: x, Y: f.y.start}, {X: x, Y: f.y.end}})
-		if label.At = (canvas.Point{X: x + 2, Y: min(f.y.start, f.y.end) + 6}); x+2+canvas.TextWidth(rule.Name, smallSize) > f.x.end {
-			label.At.X, label.Anchor = x-2, canvas.End
-		}
-	default:
-		return
+		c.Lines(ruleStyle, []canvas.Point{{X: x, Y: f.y.start}, {X: x, Y: f.y.end}})
 	}
-	c.Write(label)
+}
+
+func (rule Rule) drawSample(c *canvas.Canvas, at canvas.Point) {
+	ends := []canvas.Point{{X: at.X + 4, Y: at.Y - 4}, {X: at.X + 4, Y: at.Y + 4}}
+	if rule.Horizontal {
+		ends = []canvas.Point{{X: at.X - 7, Y: at.Y}, {X: at.X + 7, Y: at.Y}}
+	}
+	c.Lines(ruleStyle, ends)
 }
 
 // data lists the points that are drawn, so thinned ones are left out.

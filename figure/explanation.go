@@ -1,16 +1,27 @@
 package figure
 
-import "github.com/accrete/accrete/explain"
+import (
+	"github.com/accrete/accrete/explain"
+	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/structure"
+)
 
 // Explanation shows the leading chart of each topic of an explanation.
 func Explanation(e *explain.Explanation) *Figure {
 	const panels = 4
-	degrees := Of(tailCCDF(e.Tail, GrowthLaw(e.GrowthLaw)))
-	growth := Join(Mechanisms(e.Mechanisms).Slice(0, 1), Kernel(e.Kernel).Slice(0, 1))
-	if s := e.Snapshot; s != nil && s.Models[0].Simulation != nil {
+	var degrees *Chart
+	if g := e.Network.Graph; e.HasTail() {
+		degrees = tailCCDF(e.Tail, GrowthLaw(e.GrowthLaw))
+	} else {
+		degrees, _ = degreeCharts(structure.DegreeHistogram(g, graph.In), g.DegreeName(graph.In), false, nil)
+	}
+	var growth *Figure
+	if s := e.Snapshot; s == nil {
+		growth = Join(Mechanisms(e.Mechanisms).Slice(0, 1), Kernel(e.Kernel).Slice(0, 1))
+	} else if s.Models[0].Simulation != nil && !s.TooSmall() {
 		growth = Check(&s.Models[0].Simulation.Check, s.Nearest)
 	}
-	f := Join(degrees, growth, Forecast(e.Network, e.Forecast).Slice(0, 1))
+	f := Join(Of(degrees), growth, Forecast(e.Network, e.Forecast).Slice(0, 1))
 	if len(f.Panels) < panels { // comparing measures sorts every node
 		f = Join(f, Measures(e.Ranking))
 	}

@@ -4,13 +4,18 @@ import (
 	"bytes"
 	"encoding/xml"
 	"errors"
+	"fmt"
 	"image/png"
 	"io"
 	"math"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/accrete/accrete/centrality"
+	"github.com/accrete/accrete/explain"
+	"github.com/accrete/accrete/graphio"
 	"github.com/accrete/accrete/internal/random"
 	"github.com/accrete/accrete/internal/testenv"
 )
@@ -92,6 +97,48 @@ func TestDenseDataKeepsItsTailInASmallFile(t *testing.T) {
 	var data strings.Builder
 	if err := WriteData(t.Context(), &data, chart); err != nil || !strings.Contains(data.String(), ",12345,0.001\n") {
 		t.Errorf("the outlier was thinned away, or error %v", err)
+	}
+}
+
+func TestTicksSuitWholeNumbersAndShares(t *testing.T) {
+	f := chartOf(Linear, Log, Dots, Point{X: 0, Y: 1}, Point{X: 2, Y: 0.9}).fit()
+	if got := f.x.ticks(); !slices.Equal(got, []tick{{0, "0", ""}, {1, "1", ""}, {2, "2", ""}}) {
+		t.Errorf("whole numbers get the ticks %v", got)
+	}
+	if got := f.y.ticks(); got[len(got)-1].value != 1 {
+		t.Errorf("shares get the ticks %v", got)
+	}
+}
+
+func TestLorenzCurveOfManyNodesStaysOnItsLaw(t *testing.T) {
+	const n = 100_000 // with values in proportion to 0, 1, 2, …, the curve is x²
+	s := centrality.Scores{Measure: "degree", Inequality: &centrality.Inequality{}}
+	for u := range uint32(n) {
+		s.Values, s.Order = append(s.Values, float64(u)), append(s.Order, n-1-u)
+	}
+	points := lorenz([]centrality.Scores{s}).Series[0].Points
+	for i, p := range points[1:] {
+		if math.Abs(p.Y-p.X*p.X) > 1e-4 || p.X-points[i].X > 0.011 {
+			t.Fatalf("%v follows %v", p, points[i])
+		}
+	}
+	if len(points) > maxDots || points[len(points)-1] != (Point{X: 1, Y: 1}) {
+		t.Errorf("%d points end at %v", len(points), points[len(points)-1])
+	}
+}
+
+func TestExplanationLeavesOutPanelsThatWouldMislead(t *testing.T) {
+	var ring strings.Builder
+	for i := range 34 {
+		fmt.Fprintln(&ring, i, (i+1)%34)
+	}
+	net := testenv.Must(graphio.Read(t.Context(), strings.NewReader(ring.String()), "ring", graphio.Options{}))
+	var got []string
+	for _, panel := range Explanation(testenv.Must(explain.Network(t.Context(), net, explain.Options{}))).Panels {
+		got = append(got, panel.Heading())
+	}
+	if want := []string{"Share of nodes by degree", "How unequal the nodes are"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -29,7 +29,7 @@ func Forecast(net *graph.Network, r *forecast.Result) *Figure {
 func fans(title string, net *graph.Network, r *forecast.Result, nodes []forecast.Node) *Chart {
 	h := net.History
 	chart := &Chart{
-		Title: title, X: timeAxis(h.Clock()), Y: Axis{Label: r.Counts}, Rules: []Rule{{Value: r.OriginTime}},
+		Title: title, X: timeAxis(h.Clock()), Y: Axis{Label: r.Counts}, Rules: []Rule{{Name: "forecast begins", Value: r.OriginTime}},
 		Note: "Each fan opens to the 90% interval " + r.Horizon + " ahead.",
 	}
 	events := h.FirstLinks()

@@ -42,6 +42,9 @@ func Kernel(k *history.Kernel) *Figure {
 		},
 		Note: "Bars: 95% intervals. Newman's and Jeong's methods ignore fitness and ageing.",
 	}
+	if len(kernel.Series[0].Points) < 3 { // any curve would fit
+		kernel = nil
+	}
 	models := &Chart{
 		Title: "The exponent depends on the model", X: Axis{Label: "exponent γ"}, Rules: []Rule{{Value: 0}, {Value: 1}},
 		Series: []Series{{Name: "the best model"}, {Name: "the others"}}, Note: "At 0 links ignore degree; at 1 they follow it in proportion.",
@@ -124,16 +127,19 @@ func Mechanisms(f *history.Fit) *Figure {
 		return Of()
 	}
 	chart := &Chart{
-		Title: "What each mechanism adds", X: Axis{Label: "gain in the chance of a typical later link", Scale: Percent}, Rules: []Rule{{Value: 0}},
-		Series: []Series{{Name: "supported", Kind: Bars}, {Name: "not supported"}},
-		Note:   "Each adds to those above it, on held-out links. Lines: 95% intervals.",
+		Title: "What each mechanism adds", X: Axis{Label: "factor on the chance of a later link"}, Rules: []Rule{{Value: 1}},
+		Series: []Series{{Name: "supported"}, {Name: "not supported"}},
+		Note:   "A supported one multiplies those above it; 1 adds nothing. Bars: 95% intervals.",
 	}
 	for i, c := range f.Contributions {
 		series, gain, margin := &chart.Series[1], c.Gain, numeric.Z95*c.StandardError
 		if c.Supported {
 			series, gain, margin = &chart.Series[0], c.Step, numeric.Z95*c.StepError
 		}
-		series.Points = append(series.Points, Point{math.Expm1(gain), float64(i), math.Expm1(gain - margin), math.Expm1(gain + margin)})
+		if math.Exp(gain) > 4 { // it would squeeze the others together
+			chart.X.Scale = Log
+		}
+		series.Points = append(series.Points, Point{math.Exp(gain), float64(i), math.Exp(gain - margin), math.Exp(gain + margin)})
 		chart.Y.Names = append(chart.Y.Names, c.Mechanism)
 	}
 	return Join(Of(chart), Check(f.Check, "regrown"))

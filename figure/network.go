@@ -76,6 +76,9 @@ func Network(ctx context.Context, net *graph.Network, opt NetworkOptions) (*Figu
 		p.Labels = len(nodes)
 	} else if opt.Labels == 0 {
 		p.Labels = 12
+		for p.Labels > 0 && p.Nodes[p.Labels-1].Size == p.Nodes[p.Labels].Size { // naming some of a tie would single them out
+			p.Labels--
+		}
 	}
 	p.caption(g)
 	return Of(p), nil

@@ -186,29 +186,43 @@ func (p *Picture) drawLinks(c *canvas.Canvas, centres []canvas.Point, radii []fl
 	c.Polygons(canvas.Style{Fill: colour}, heads...)
 }
 
-// drawLabels puts each name on the first side of its node where it covers no other name or named node.
+// drawLabels puts each name on a side of its node where it covers no other name
+// or named node, and the fewest other nodes.
 func (p *Picture) drawLabels(c *canvas.Canvas, centres []canvas.Point, radii []float64, width float64) {
 	type box struct{ left, top, right, bottom float64 }
 	named := min(p.Labels, len(p.Nodes))
-	var taken []box
-	for i, at := range centres[:named] {
-		r := 0.7 * radii[i]
-		taken = append(taken, box{at.X - r, at.Y - r, at.X + r, at.Y + r})
+	discs := make([]box, min(len(centres), max(named, DefaultMaxNodes)))
+	for i := range discs {
+		at, r := centres[i], 0.7*radii[i]
+		discs[i] = box{at.X - r, at.Y - r, at.X + r, at.Y + r}
 	}
+	taken := slices.Clone(discs[:named])
 	for i, node := range p.Nodes[:named] {
 		name, at, r := shorten(node.Name, smallSize, 110), centres[i], radii[i]+1
 		w := canvas.TextWidth(name, smallSize)
+		best, least := box{}, math.Inf(1)
 		for _, corner := range []canvas.Point{
 			{X: at.X + r, Y: at.Y - smallSize/2}, {X: at.X - r - w, Y: at.Y - smallSize/2},
 			{X: at.X - w/2, Y: at.Y - r - smallSize}, {X: at.X - w/2, Y: at.Y + r},
 		} {
 			b := box{corner.X, corner.Y, corner.X + w, corner.Y + smallSize}
 			overlaps := func(o box) bool { return b.left < o.right && o.left < b.right && b.top < o.bottom && o.top < b.bottom }
-			if b.left > 0 && b.right < width && !slices.ContainsFunc(taken, overlaps) {
-				taken = append(taken, box{b.left - 2, b.top, b.right + 2, b.bottom})
-				c.Write(canvas.Text{At: canvas.Point{X: b.left, Y: b.bottom - 1.2}, Text: name, Size: smallSize, Color: ink, Halo: true})
-				break
+			if b.left <= 0 || b.right >= width || slices.ContainsFunc(taken, overlaps) {
+				continue
 			}
+			covered := 0.0
+			for _, disc := range discs[named:] {
+				if overlaps(disc) {
+					covered += disc.right - disc.left
+				}
+			}
+			if covered < least {
+				best, least = b, covered
+			}
+		}
+		if best != (box{}) {
+			taken = append(taken, box{best.left - 2, best.top, best.right + 2, best.bottom})
+			c.Write(canvas.Text{At: canvas.Point{X: best.left, Y: best.bottom - 1.2}, Text: name, Size: smallSize, Color: ink, Halo: true})
 		}
 	}
 }

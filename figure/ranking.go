@@ -51,7 +51,11 @@ func Measures(r *centrality.Ranking) *Figure {
 	return Of(append(panels, lorenz(scores))...)
 }
 
+// comparison is nil if either measure is the same for all nodes.
 func comparison(x, y centrality.Scores) *Chart {
+	if isFlat(x) || isFlat(y) {
+		return nil
+	}
 	points := make([]Point, len(y.Order))
 	for i, u := range y.Order { // leaders first, so that thinning keeps them
 		points[i] = Point{X: x.Values[u], Y: y.Values[u]}
@@ -64,7 +68,15 @@ func comparison(x, y centrality.Scores) *Chart {
 	if tau := centrality.Kendall(x.Values, y.Values); !math.IsNaN(tau) {
 		chart.Note = minus(fmt.Sprintf("Kendall's τ = %.2f.", tau))
 	}
+	if len(points) > maxDots {
+		chart.Note += " In a crowd, one point stands for many nodes."
+	}
 	return chart
+}
+
+func isFlat(s centrality.Scores) bool {
+	const rounding = 1e-9
+	return !slices.ContainsFunc(s.Values, func(x float64) bool { return !(math.Abs(x-s.Values[0]) <= rounding*math.Abs(x)) })
 }
 
 // nodeKey names a node in a legend.
@@ -96,6 +108,7 @@ func scaleFor(values []float64) Scale {
 }
 
 func lorenz(scores []centrality.Scores) *Chart {
+	const resolution = 100
 	chart := &Chart{
 		Title: "How unequal the nodes are",
 		X:     Axis{Label: "share of nodes, lowest first", Scale: Percent}, Y: Axis{Label: "their share of the total", Scale: Percent},
@@ -105,15 +118,17 @@ func lorenz(scores []centrality.Scores) *Chart {
 		if s.Inequality == nil || math.IsNaN(s.Inequality.Gini) {
 			continue
 		}
-		points := []Point{{}}
-		for _, u := range slices.Backward(s.Order) {
-			if last := points[len(points)-1]; !math.IsNaN(s.Values[u]) {
-				points = append(points, Point{X: last.X + 1, Y: last.Y + s.Values[u]})
+		points, last, next := []Point{{}}, Point{}, len(s.Order)
+		for place, u := range slices.Backward(s.Order) {
+			if !math.IsNaN(s.Values[u]) {
+				last.X, last.Y = last.X+1, last.Y+s.Values[u]
+			}
+			if place <= next { // ever closer towards the leaders, where the curve turns
+				points, next = append(points, last), place-1-place/resolution
 			}
 		}
-		whole := points[len(points)-1]
 		for i, p := range points {
-			points[i] = Point{X: p.X / whole.X, Y: p.Y / whole.Y}
+			points[i] = Point{X: p.X / last.X, Y: p.Y / last.Y}
 		}
 		chart.Series = append(chart.Series, Series{Name: fmt.Sprintf("%s, Gini %.2f", measureName(s.Measure), s.Inequality.Gini), Kind: Curve, Points: points})
 	}

@@ -51,8 +51,8 @@ func Check(c *fit.Check, model string) *Figure {
 	chart := &Chart{
 		Title: "The " + model + " model " + verdict + " the check", X: Axis{Label: "network minus model, in standard deviations", Scale: SignedLog},
 		Rules:  []Rule{{Value: -numeric.Z95}, {Value: numeric.Z95}},
-		Series: []Series{{Color: 1}, {Color: 2}},
-		Note:   "The dashed lines hold 95% of the model's own networks.",
+		Series: []Series{{Name: "as in 95% of its networks", Color: 1}, {Name: "outside that range", Color: 2}},
+		Note:   "The check weighs all measures together, so a few outside need not fail it.",
 	}
 	for _, x := range c.Comparisons {
 		if math.IsNaN(x.Z) {

@@ -41,6 +41,7 @@ var (
 	dashes = [][]float64{nil, {4, 2}, {1.2, 1.6}, {5, 1.6, 1.2, 1.6}, {8, 2}, {2.5, 2.5}}
 
 	axisStyle = canvas.Style{Stroke: ink, Width: 0.6}
+	ruleStyle = canvas.Style{Stroke: muted, Width: 0.6, Dashes: []float64{2, 2}}
 )
 
 func translucent(c color.NRGBA, opacity float64) color.NRGBA {

@@ -29,11 +29,8 @@ func tailDensity(r *tail.Result, laws []NamedLaw) *Chart {
 }
 
 func tailCCDF(r *tail.Result, laws []NamedLaw) *Chart {
-	if r == nil {
-		return nil
-	}
 	s, total := r.Sample, float64(r.N+r.Zeros)
-	chart := tailChart(r, "Share at or above x", "P(X ≥ x)", survival(s, total), r.CCDF)
+	chart := tailChart(r, "Share of "+r.Of+"s at or above x", "P(X ≥ x)", survival(s, total), r.CCDF)
 	if r.Zeros > 0 {
 		chart.Note = fmt.Sprintf("Not shown: the %s that are 0.", words.Percent(float64(r.Zeros)/total))
 	}

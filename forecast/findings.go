@@ -3,6 +3,7 @@ package forecast
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"sort"
 
@@ -62,7 +63,8 @@ func (r *Result) Findings() accrete.Findings {
 	if test.Sampled {
 		scope = " on a random sample of " + words.Count(test.Nodes, "node")
 	}
-	second := fmt.Sprintf("Tested on the %s after %s%s, the forecast had a mean absolute log error of %.3f, %s.", test.Horizon, test.Origin, scope, test.Error, comparison)
+	second := fmt.Sprintf("Tested on the %s after %s%s, the forecast was typically off by %s: a mean absolute log error of %.3f, %s.",
+		test.Horizon, test.Origin, scope, words.Percent(math.Expm1(test.Error)), test.Error, comparison)
 	third := fmt.Sprintf("In that test its 90%% intervals held %s of the true totals, and %s among the best-linked tenth.", words.Percent(test.Coverage), words.Percent(test.TopCoverage))
 	return accrete.Findings{Headlines: r.outlook(), Details: []string{second, third}}
 }

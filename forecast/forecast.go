@@ -167,7 +167,7 @@ func prepare(net *graph.Network, opt Options) (*record, *Result, error) {
 		result.Remarks = append(result.Remarks, fmt.Sprintf("Totals leave out %s.", words.Count(h.Undated(), "undated link")))
 	}
 	if r.forward > 0 {
-		result.Remarks = append(result.Remarks, fmt.Sprintf("Totals count %s dated before the target arrived from its arrival on.", words.Count(r.forward, "link")))
+		result.Remarks = append(result.Remarks, fmt.Sprintf("Totals include %s dated before the target arrived, counted from its arrival.", words.Count(r.forward, "link")))
 	}
 	if w := net.Graph.Weighting(); w != graph.Unweighted && w != graph.Count {
 		result.Remarks = append(result.Remarks, "Totals count links, whatever their weights.")

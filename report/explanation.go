@@ -25,7 +25,7 @@ func Explanation(ctx context.Context, e *explain.Explanation, origin Origin) (*R
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{Origin: origin, lead: e.Findings, methods: methodsOf(e)}
+	r := &Report{Origin: origin, lead: e.Findings, terms: termsOf(e), methods: methodsOf(e)}
 	add := func(t explain.Topic, f *figure.Figure, tables ...listing) {
 		r.sections = append(r.sections, section{t.Question, t.All(), t.Sure, f, tables})
 	}
@@ -64,9 +64,8 @@ func growthOverTime(net *graph.Network) *figure.Figure {
 }
 
 func degreesFigure(e *explain.Explanation, seed uint64) *figure.Figure {
-	const fewestInTail = 50
 	g := e.Network.Graph
-	if e.Tail == nil || e.Tail.N < fewestInTail || e.Tail.Max < 10*e.Tail.Sample.Values[0] { // fitted tails would say nothing
+	if !e.HasTail() {
 		return figure.Degrees(structure.DegreeHistogram(g, graph.In), g.DegreeName(graph.In))
 	}
 	return figure.Tail(e.Tail, seed, figure.GrowthLaw(e.GrowthLaw)...)
@@ -100,6 +99,23 @@ func futureTables(e *explain.Explanation) (tables []listing) {
 		tables = append(tables, listing{"The fittest nodes, with 95% intervals", rows.Fitness(e.Fitness)})
 	}
 	return tables
+}
+
+func termsOf(e *explain.Explanation) []term {
+	terms := []term{{"Degree", "The number of links that a node has."}}
+	if e.Network.Graph.Directed() {
+		terms = []term{{"In-degree", "The number of links that a node receives."}}
+	}
+	terms = append(terms,
+		term{"Scale-free", "The share of nodes with k links falls as a power of k, so there are hubs of every size. That is a power law: a straight line on log-log axes, steeper for a larger exponent."},
+		term{"Preferential attachment", "The rich get richer: the more links a node has, the likelier it is to gain the next."},
+		term{"Fitness", "A node's own lasting appeal, beyond what its links and age explain. The average is 1."},
+		term{"PageRank", "The share of its time that a reader who follows links at random would spend at a node."},
+	)
+	if len(e.Ranking.Scores) > 2 {
+		terms = append(terms, term{"Betweenness", "The share of the pairs of other nodes whose shortest paths run through a node."})
+	}
+	return append(terms, term{"p", "How often chance alone would put the data this far from a model, if the model were true. A small p counts against the model; a large one does not prove it."})
 }
 
 func methodsOf(e *explain.Explanation) []method {

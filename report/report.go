@@ -25,6 +25,7 @@ type Report struct {
 	Origin
 	lead     []string // the sentences that open it
 	sections []section
+	terms    []term
 	methods  []method
 }
 
@@ -50,6 +51,8 @@ type listing struct {
 	rows    *table.Table
 }
 
+type term struct{ Word, Meaning string }
+
 type method struct{ Text, Source string }
 
 // Limits that keep the file under 3 MB at any network size.
@@ -73,6 +76,7 @@ type (
 		Origin
 		Lead       []string
 		Sections   []sectionView
+		Terms      []term
 		Methods    []method
 		Style      template.CSS
 		Script     template.JS
@@ -111,7 +115,7 @@ func (r *Report) WriteHTML(ctx context.Context, w io.Writer) error {
 	}
 	hash := sha256.Sum256([]byte(script))
 	view := pageView{
-		Origin: r.Origin, Lead: r.lead, Methods: r.methods,
+		Origin: r.Origin, Lead: r.lead, Terms: r.terms, Methods: r.methods,
 		Style: template.CSS(style), Script: template.JS(script), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 	}
 	for i, s := range r.sections {

@@ -46,7 +46,7 @@ func (f *Fit) Findings() accrete.Findings {
 	findings := accrete.Headline(tested + "no mechanism clearly predicted their targets better than a random choice.")
 	if factors != nil {
 		findings.Headlines[0] = fmt.Sprintf("%sa node's chance of a new link depended on %s.", tested, words.List(meanings, "and"))
-		findings.Details = []string{fmt.Sprintf("On those links, from %s on, allowing for %s.", f.HeldOutFrom, words.List(factors, "and"))}
+		findings.Details = []string{fmt.Sprintf("On the later links, from %s on, allowing for %s.", f.HeldOutFrom, words.List(factors, "and"))}
 	}
 	check := f.checkFindings()
 	findings.Headlines = append(findings.Headlines, check.Headlines...)
@@ -150,12 +150,16 @@ func (k *Kernel) Findings() accrete.Findings {
 	default:
 		verdict = "The rich get richer, about in proportion"
 	}
+	bound := words.TwoPlaces
+	if k.GammaHigh-k.GammaLow < 0.03 { // or the estimate would round to one end
+		bound = func(x float64) string { return fmt.Sprintf("%.3f", x) }
+	}
 	allowing := ""
 	if factors := strings.Split(k.Model, "+")[1:]; len(factors) > 0 {
 		allowing = "allowing for " + words.List(factors, "and") + ", "
 	}
 	findings := accrete.Headline(fmt.Sprintf("%s: %s%sthe chance of a link goes with %s k as %s (95%% interval of the exponent %s to %s).",
-		verdict, allowing, k.example(), k.Degree, formula(k.Offset, k.Gamma), words.TwoPlaces(k.GammaLow), words.TwoPlaces(k.GammaHigh)))
+		verdict, allowing, k.example(), k.Degree, formula(k.Offset, k.Gamma), bound(k.GammaLow), bound(k.GammaHigh)))
 	var others []string
 	for _, m := range k.Models {
 		if math.Abs(m.Gamma-k.Gamma) > disagreement && (m.Gamma < k.GammaLow || m.Gamma > k.GammaHigh) {
