@@ -51,10 +51,10 @@ func (e *Explanation) law() string {
 		return fmt.Sprintf("%s, at best with exponent %s, is at the edge of what chance allows.", law, f.Exponent)
 	case !f.Fits: // an interval would hold only if it did
 		return fmt.Sprintf("%s does not fit: at best, with exponent %.2f, it is %s.", law, f.Exponent.Value, gap)
-	case e.Tail.ScaleFree == accrete.Yes:
+	case e.Tail.ScaleFree == accrete.Yes && f.Exponent.Low <= e.Tail.Shape.ExponentInterval.High && f.Exponent.High >= e.Tail.Shape.ExponentInterval.Low:
 		return fmt.Sprintf("%s fits, with exponent %s: it is %s.", law, f.Exponent, gap)
 	}
-	// The distance is blind to the far tail.
+	// The distance is blind to the far tail, whose exponent may be another.
 	return fmt.Sprintf("%s fits the bulk of them, with exponent %s: it is %s.", law, f.Exponent, gap)
 }
 
