@@ -83,7 +83,8 @@ func (e *Explanation) complete(ctx context.Context, opt Options) (*Explanation, 
 	if e.Network.Graph.Nodes() == 0 {
 		return nil, errors.New("the network has no nodes")
 	}
-	for _, step := range []func(context.Context, Options) error{e.measure, e.findSides, e.fitHistory, e.fitSnapshot, e.fitDegrees} {
+	// Results with a row for each node come late, so that they are not held through the steps that need most memory.
+	for _, step := range []func(context.Context, Options) error{e.measure, e.findSides, e.fitHistory, e.fitSnapshot, e.fitDegrees, e.rank} {
 		if err := step(ctx, opt); err != nil {
 			return nil, err
 		}
@@ -99,13 +100,15 @@ func (e *Explanation) complete(ctx context.Context, opt Options) (*Explanation, 
 }
 
 func (e *Explanation) measure(ctx context.Context, opt Options) (err error) {
+	e.Stats, err = structure.Describe(ctx, e.Network.Graph, structure.Options{Seed: opt.Seed})
+	return err
+}
+
+func (e *Explanation) rank(ctx context.Context, _ Options) (err error) {
 	g := e.Network.Graph
 	by := []string{"pagerank", g.DegreeName(graph.In)}
 	if float64(g.Nodes())*float64(g.Nodes()+g.Edges()) <= searchBudget {
 		by = append(by, "betweenness")
-	}
-	if e.Stats, err = structure.Describe(ctx, g, structure.Options{Seed: opt.Seed}); err != nil {
-		return err
 	}
 	e.Ranking, err = centrality.Rank(ctx, g, by, centrality.Options{Exact: true})
 	return err
@@ -138,14 +141,14 @@ func (e *Explanation) fitHistory(ctx context.Context, opt Options) error {
 	if e.Kernel, err = analysis.Kernel(ctx); err != nil {
 		return err
 	}
-	if e.Fitness, err = analysis.Fitness(ctx); err != nil {
-		return err
-	}
 	compare := analysis.Fit
 	if e.isLarge() {
 		compare = analysis.Mechanisms
 	}
 	if e.Mechanisms, err = compare(ctx); err != nil {
+		return err
+	}
+	if e.Fitness, err = analysis.Fitness(ctx); err != nil {
 		return err
 	}
 	e.Forecast, err = forecast.Links(ctx, net, forecast.Options{Horizon: opt.Horizon, Seed: opt.Seed})

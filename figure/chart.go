@@ -77,12 +77,17 @@ func (ch *Chart) draw(c *canvas.Canvas, letter string) {
 	}
 }
 
+// hides reports whether p lies at 0 or below on a log axis.
+func (ch *Chart) hides(p Point) bool {
+	return ch.X.Scale == Log && p.X <= 0 || ch.Y.Scale == Log && p.Y <= 0
+}
+
 // note adds to the chart's note how many measured points a log axis hides.
 func (ch *Chart) note() string {
 	hidden := 0
 	for _, s := range ch.Series {
 		for _, p := range s.Points {
-			if s.Kind == Dots && (ch.X.Scale == Log && p.X <= 0 || ch.Y.Scale == Log && p.Y <= 0) {
+			if s.Kind == Dots && ch.hides(p) {
 				hidden++
 			}
 		}

@@ -26,6 +26,8 @@ type NetworkOptions struct {
 	MaxNodes  int          // the most nodes to draw, with linksPerNode times as many links; 0 means DefaultMaxNodes
 	Positions [][2]float64 // x and y by node; nil lays the network out
 	Seed      uint64       // equal seeds give equal layouts
+
+	Known []centrality.Scores // measures of the network that need not be computed again
 }
 
 // DefaultMaxNodes is about the most that a reader can tell apart on one page.
@@ -50,7 +52,7 @@ func Network(ctx context.Context, net *graph.Network, opt NetworkOptions) (*Figu
 	}
 	g := net.Graph
 	p := &Picture{SizeBy: cmp.Or(opt.SizeBy, g.DegreeName(graph.In)), ColorBy: opt.ColorBy, Loose: opt.Positions == nil}
-	sizes, colours, err := p.measure(ctx, net, opt.Seed)
+	sizes, colours, err := p.measure(ctx, net, opt)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +87,7 @@ func Network(ctx context.Context, net *graph.Network, opt NetworkOptions) (*Figu
 }
 
 // measure returns the values behind the sizes and colours, and sets the legend's form.
-func (p *Picture) measure(ctx context.Context, net *graph.Network, seed uint64) (sizes, colours []float64, err error) {
+func (p *Picture) measure(ctx context.Context, net *graph.Network, opt NetworkOptions) (sizes, colours []float64, err error) {
 	by := []string{p.SizeBy}
 	if p.ColorBy != "" && p.ColorBy != "time" && p.ColorBy != p.SizeBy {
 		by = append(by, p.ColorBy)
@@ -95,11 +97,18 @@ func (p *Picture) measure(ctx context.Context, net *graph.Network, seed uint64) 
 			return nil, nil, fault.Optionf("cannot size or colour by %q; want %s, or time for the colour", name, words.List(centrality.Measures(), "or"))
 		}
 	}
-	ranking, err := centrality.Rank(ctx, net.Graph, by, centrality.Options{Seed: seed})
-	if err != nil {
-		return nil, nil, err
+	scores := opt.Known
+	find := func(name string) int {
+		return slices.IndexFunc(scores, func(s centrality.Scores) bool { return s.Measure == name })
 	}
-	size, colour := ranking.Scores[0], ranking.Scores[len(by)-1]
+	if slices.ContainsFunc(by, func(name string) bool { return find(name) < 0 }) {
+		ranking, err := centrality.Rank(ctx, net.Graph, by, centrality.Options{Seed: opt.Seed})
+		if err != nil {
+			return nil, nil, err
+		}
+		scores = ranking.Scores
+	}
+	size, colour := scores[find(by[0])], scores[find(by[len(by)-1])]
 	if size.Names != nil {
 		return nil, nil, fault.Optionf("%s is a category, which has no size; use --color-by", p.SizeBy)
 	}

@@ -56,20 +56,29 @@ func comparison(x, y centrality.Scores) *Chart {
 	if isFlat(x) || isFlat(y) {
 		return nil
 	}
-	points := make([]Point, len(y.Order))
-	for i, u := range y.Order { // leaders first, so that thinning keeps them
-		points[i] = Point{X: x.Values[u], Y: y.Values[u]}
-	}
 	chart := &Chart{
 		Title: strings.ToUpper(measureName(y.Measure)[:1]) + measureName(y.Measure)[1:] + " against " + measureName(x.Measure),
 		X:     Axis{Label: measureName(x.Measure), Scale: scaleFor(x.Values)}, Y: Axis{Label: measureName(y.Measure), Scale: scaleFor(y.Values)},
-		Series: []Series{{Points: points}},
 	}
+	var points []Point
+	hidden := 0
+	for _, u := range y.Order { // leaders first, so that thinning keeps them
+		switch p := (Point{X: x.Values[u], Y: y.Values[u]}); {
+		case chart.hides(p):
+			hidden++
+		case len(points) == 0 || p != points[len(points)-1]:
+			points = append(points, p)
+		}
+	}
+	chart.Series = []Series{{Points: points}}
 	if tau := centrality.Kendall(x.Values, y.Values); !math.IsNaN(tau) {
 		chart.Note = minus(fmt.Sprintf("Kendall's τ = %.2f.", tau))
 	}
 	if len(points) > maxDots {
 		chart.Note += " In a crowd, one point stands for many nodes."
+	}
+	if hidden > 0 {
+		chart.Note += " The log scale hides " + words.Count(hidden, "node") + " with a score of 0."
 	}
 	return chart
 }

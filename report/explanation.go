@@ -17,7 +17,7 @@ import (
 // its figures and tables, the network's picture and the methods.
 func Explanation(ctx context.Context, e *explain.Explanation, origin Origin) (*Report, error) {
 	net, g := e.Network, e.Network.Graph
-	opt := figure.NetworkOptions{SizeBy: "pagerank", Seed: origin.Seed}
+	opt := figure.NetworkOptions{SizeBy: "pagerank", Seed: origin.Seed, Known: e.Ranking.Scores}
 	if e.Kernel != nil {
 		opt.ColorBy = "time"
 	}
