@@ -18,7 +18,7 @@ import (
 // fails, the twin is tuned to the observed degrees.
 func (a *Analysis) Fit(ctx context.Context) (*Fit, error) {
 	const runs, mostLinks = 99, 400_000
-	f, err := a.Mechanisms(ctx)
+	f, err := a.compareMechanisms(ctx)
 	if err != nil || f.Twin == nil {
 		return f, err
 	}

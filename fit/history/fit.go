@@ -83,6 +83,14 @@ type Parameters struct {
 // 80% of the links and scored on the rest, and a mechanism is supported if the
 // best set is clearly worse without it. It leaves out the check by regrowing, which [Analysis.Fit] adds.
 func (a *Analysis) Mechanisms(ctx context.Context) (*Fit, error) {
+	f, err := a.compareMechanisms(ctx)
+	if f != nil {
+		f.tl = nil // it is as large as the history, and only the check needs it
+	}
+	return f, err
+}
+
+func (a *Analysis) compareMechanisms(ctx context.Context) (*Fit, error) {
 	f := &Fit{Mechanisms: []string{}, Basis: a.basis(), tl: a.tl}
 	if a.tl.Repeats { // a walk never repeats a link
 		f.tl = spell.NewTimeline(a.net.History, false)

@@ -7,11 +7,15 @@ import (
 	"github.com/accrete/accrete/graph"
 )
 
+// The garbage allowed beside a large network, in percent of what is in use.
+// Explain holds several results at once, and runs too long to notice the cost.
+const usualGarbage, explainGarbage = 25, 10
+
 // tuneCollector collects garbage sooner beside a large network. Its arrays hold
 // no pointers, so a collection costs little, while by default the heap would
 // grow to twice their size first. GOGC still overrides.
-func tuneCollector(g *graph.Graph) {
-	const large, percent = 2_000_000, 25
+func tuneCollector(g *graph.Graph, percent int) {
+	const large = 2_000_000
 	if g.Nodes()+g.Edges() > large && os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(percent)
 	}

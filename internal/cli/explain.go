@@ -74,6 +74,7 @@ those recovered from it.`,
 		if _, err := net.NeedHistory(); err != nil && cmd.Flags().Changed("horizon") {
 			return nil, fault.Optionf("--horizon: %v", err)
 		}
+		tuneCollector(net.Graph, explainGarbage)
 		return explain.Network(ctx, net, opt)
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -50,7 +50,7 @@ func (a *app) read(ctx context.Context, path string, opt *graphio.Options) (net 
 		net, err = graphio.ReadFile(ctx, path, *opt)
 	}
 	if err == nil {
-		tuneCollector(net.Graph)
+		tuneCollector(net.Graph, usualGarbage)
 	}
 	return net, err
 }
