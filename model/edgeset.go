@@ -14,10 +14,12 @@ func (e edge) reversed() edge { return edge{e.to, e.from} }
 // anyEnd has no branch, since none could be predicted.
 func (e edge) anyEnd(r *random.Stream) uint32 { return e.from ^ (e.from^e.to)&-uint32(r.Uint64()&1) }
 
-// An edgeSet maps edges other than loops to their places in a list. It is an
-// open table of fixed size with linear probing, where a lookup costs one cache miss.
+// An edgeSet maps edges to their places in a list. It is a hash table of fixed size
+// whose buckets each have a word of tags, a byte of hash for each cell. Most lookups
+// and removals read that word alone, with no branch to mispredict.
 type edgeSet struct {
-	cells    []edgeCell // the zero edge, a loop, marks an empty one
+	tags     []uint64 // 0 marks a free cell; the top byte counts the edges that went on to the next bucket
+	cells    [][bucketCells]edgeCell
 	directed bool
 }
 
@@ -26,10 +28,16 @@ type edgeCell struct {
 	place uint32
 }
 
-const edgeSetBytes = 36 // for each edge of capacity
+const (
+	edgeSetBytes = 40 // for each edge of capacity
+	bucketCells  = 7
+	spill        = 1 << 56
+	mostSpills   = 255 * spill // a count that gets here stays
+)
 
 func newEdgeSet(capacity int, directed bool) *edgeSet {
-	return &edgeSet{cells: memory.Make[edgeCell](3*capacity + 8), directed: directed}
+	buckets := 3*capacity/bucketCells + 2
+	return &edgeSet{tags: memory.Make[uint64](buckets), cells: memory.Make[[bucketCells]edgeCell](buckets), directed: directed}
 }
 
 func (s *edgeSet) key(e edge) edge {
@@ -39,34 +47,59 @@ func (s *edgeSet) key(e edge) edge {
 	return edge{max(e.from, e.to), min(e.from, e.to)}
 }
 
-func (s *edgeSet) home(key edge) int {
+func (s *edgeSet) hash(key edge) (bucket int, tag uint64) {
 	x := (uint64(key.from)<<32 | uint64(key.to)) * 0x9e3779b97f4a7c15
-	home, _ := bits.Mul64((x^x>>32)*0xd1342543de82ef95, uint64(len(s.cells)))
-	return int(home)
+	home, rest := bits.Mul64((x^x>>32)*0xd1342543de82ef95, uint64(len(s.tags)))
+	return int(home), max(1, rest>>56)
 }
 
-func (s *edgeSet) prefetch(key edge) { memory.Prefetch(&s.cells[s.home(key)]) }
+func (s *edgeSet) prefetch(key edge) {
+	bucket, _ := s.hash(key)
+	memory.Prefetch(&s.tags[bucket])
+}
 
-func (s *edgeSet) next(i int) int {
-	i++
-	if i == len(s.cells) {
+func (s *edgeSet) next(bucket int) int {
+	if bucket+1 == len(s.tags) {
 		return 0
 	}
-	return i
+	return bucket + 1
 }
 
-// cell returns where key is, or the empty cell where it would go.
-func (s *edgeSet) cell(key edge) int {
-	i := s.home(key)
-	for s.cells[i].edge != key && s.cells[i].edge != (edge{}) {
-		i = s.next(i)
+// matches returns the top bit of each cell's byte that equals tag.
+func matches(tags, tag uint64) uint64 {
+	const ones = spill / 255
+	x := tags ^ tag*ones
+	return ^(x&(127*ones) + 127*ones | x) & (128 * ones)
+}
+
+func firstCell(matches uint64) int { return bits.TrailingZeros64(matches) / 8 }
+
+// locate returns the bucket and cell of key, or a cell of -1.
+func (s *edgeSet) locate(key edge, bucket int, tag uint64) (_, cell int) {
+	for range s.tags {
+		for m := matches(s.tags[bucket], tag); m != 0; m &= m - 1 {
+			if s.cells[bucket][firstCell(m)].edge == key {
+				return bucket, firstCell(m)
+			}
+		}
+		if s.tags[bucket] < spill {
+			break
+		}
+		bucket = s.next(bucket)
 	}
-	return i
+	return bucket, -1
 }
 
 func (s *edgeSet) find(e edge) (place uint32, ok bool) {
-	found := s.cells[s.cell(s.key(e))]
-	return found.place, found.edge != edge{}
+	key := s.key(e)
+	home, tag := s.hash(key)
+	if tags := s.tags[home]; tags < spill && matches(tags, tag) == 0 {
+		return 0, false
+	}
+	if bucket, cell := s.locate(key, home, tag); cell >= 0 {
+		return s.cells[bucket][cell].place, true
+	}
+	return 0, false
 }
 
 func (s *edgeSet) has(e edge) bool {
@@ -74,19 +107,33 @@ func (s *edgeSet) has(e edge) bool {
 	return ok
 }
 
+// add takes an edge that is not in s.
 func (s *edgeSet) add(e edge, place uint32) {
 	key := s.key(e)
-	s.cells[s.cell(key)] = edgeCell{key, place}
-}
-
-// remove closes the gap by moving back the later cells that probing would then miss.
-func (s *edgeSet) remove(e edge) {
-	gap := s.cell(s.key(e))
-	for i := s.next(gap); s.cells[i].edge != (edge{}); i = s.next(i) {
-		// Cyclically, the home of cell i lies outside (gap, i].
-		if home := s.home(s.cells[i].edge); (home <= gap) != (home > i) != (i < gap) {
-			s.cells[gap], gap = s.cells[i], i
+	bucket, tag := s.hash(key)
+	for ; matches(s.tags[bucket], 0) == 0; bucket = s.next(bucket) {
+		if s.tags[bucket] < mostSpills {
+			s.tags[bucket] += spill
 		}
 	}
-	s.cells[gap] = edgeCell{}
+	cell := firstCell(matches(s.tags[bucket], 0))
+	s.tags[bucket] |= tag << (8 * cell)
+	s.cells[bucket][cell] = edgeCell{key, place}
+}
+
+// remove takes an edge that is in s, so a tag that matches alone must be its own.
+func (s *edgeSet) remove(e edge) {
+	key := s.key(e)
+	home, tag := s.hash(key)
+	m := matches(s.tags[home], tag)
+	bucket, cell := home, firstCell(m)
+	if s.tags[home] >= spill || m&(m-1) != 0 {
+		bucket, cell = s.locate(key, home, tag)
+	}
+	s.tags[bucket] &^= 255 << (8 * cell)
+	for ; home != bucket; home = s.next(home) {
+		if s.tags[home] < mostSpills {
+			s.tags[home] -= spill
+		}
+	}
 }

@@ -123,7 +123,7 @@ func (m *Mixed) process(opt Options, edges float64, extra bool, schedule func(*m
 		perNode, perEdge = perNode+48, 16
 	}
 	if extra {
-		perEdge += 36
+		perEdge += edgeSetBytes
 	}
 	return process{edges: edges, bytes: perNode*float64(opt.Nodes) + perEdge*edges, grow: func(r *run) {
 		g := newMixedGrowth(m, r)

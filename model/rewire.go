@@ -6,6 +6,7 @@ import (
 
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
+	"github.com/accrete/accrete/internal/memory"
 )
 
 func init() { registry = append(registry, func() Model { return &Rewire{Swaps: defaultSwaps} }) }
@@ -62,38 +63,82 @@ func (m *Rewire) prepare(_ context.Context, opt Options) (process, error) {
 	}}, nil
 }
 
+// A proposal names two edges by their places.
+type proposal struct {
+	i, j uint32
+	flip bool // the second is read backwards
+}
+
+// A shuffle is the edges of a simple graph while they are rewired.
+type shuffle struct {
+	edges []edge
+	set   *edgeSet
+}
+
 // rewire makes the given number of proposals per edge on a simple graph, and records the result.
+// Proposals are drawn ahead, so that their cache misses overlap.
 func (r *run) rewire(edges []edge, swaps float64) {
-	set := newEdgeSet(len(edges), r.Directed)
+	s := shuffle{edges, newEdgeSet(len(edges), r.Directed)}
 	for i, e := range edges {
-		set.add(e, uint32(i))
+		s.set.add(e, uint32(i))
 	}
-	replace := func(i uint32, e edge) {
-		set.remove(edges[i])
-		set.add(e, i)
-		edges[i] = e
-	}
+	const ahead = 8
+	var coming [4 * ahead]proposal
+	steps := int(math.Ceil(swaps * float64(len(edges))))
 	// Drawing one edge twice is a step too, or the chain could have a period.
-	for range r.steps(0, int(math.Ceil(swaps*float64(len(edges))))) {
-		i, j := r.anyBelow(uint32(len(edges))), r.anyBelow(uint32(len(edges)))
-		first, second := edges[i], edges[j]
-		if !r.Directed && r.rng.Uint64()&1 == 0 {
-			second = second.reversed()
+	for step := range r.steps(0, steps+2*ahead) {
+		if step < steps {
+			p := proposal{r.anyBelow(uint32(len(edges))), r.anyBelow(uint32(len(edges))), !r.Directed && r.rng.Uint64()&1 == 0}
+			memory.Prefetch(&edges[p.i])
+			memory.Prefetch(&edges[p.j])
+			coming[uint(step)%(4*ahead)] = p
 		}
-		if r.Directed && first.to == second.from {
-			third := edge{second.to, first.from}
-			if k, closed := set.find(third); closed && !set.has(first.reversed()) && !set.has(second.reversed()) && !set.has(third.reversed()) {
-				replace(i, first.reversed())
-				replace(j, second.reversed())
-				replace(k, third.reversed())
-			}
-			continue
+		if step >= ahead && step < steps {
+			s.prefetch(coming[uint(step-ahead)%(4*ahead)])
 		}
-		first.to, second.to = second.to, first.to
-		if i != j && first.from != first.to && second.from != second.to && !set.has(first) && !set.has(second) {
-			replace(i, first)
-			replace(j, second)
+		if step >= 2*ahead {
+			s.try(coming[uint(step-2*ahead)%(4*ahead)])
 		}
 	}
 	r.linkAll(edges)
+}
+
+func (s *shuffle) pair(p proposal) (first, second edge) {
+	first, second = s.edges[p.i], s.edges[p.j]
+	var swap uint32
+	if p.flip {
+		swap = second.from ^ second.to
+	}
+	return first, edge{second.from ^ swap, second.to ^ swap}
+}
+
+func (s *shuffle) prefetch(p proposal) {
+	first, second := s.pair(p)
+	for _, e := range [4]edge{first, second, {first.from, second.to}, {second.from, first.to}} {
+		s.set.prefetch(s.set.key(e))
+	}
+}
+
+func (s *shuffle) try(p proposal) {
+	first, second := s.pair(p)
+	if set := s.set; set.directed && first.to == second.from {
+		third := edge{second.to, first.from}
+		if k, closed := set.find(third); closed && !set.has(first.reversed()) && !set.has(second.reversed()) && !set.has(third.reversed()) {
+			s.replace(p.i, first.reversed())
+			s.replace(p.j, second.reversed())
+			s.replace(k, third.reversed())
+		}
+		return
+	}
+	first.to, second.to = second.to, first.to
+	if p.i != p.j && first.from != first.to && second.from != second.to && !s.set.has(first) && !s.set.has(second) {
+		s.replace(p.i, first)
+		s.replace(p.j, second)
+	}
+}
+
+func (s *shuffle) replace(i uint32, e edge) {
+	s.set.remove(s.edges[i])
+	s.set.add(e, i)
+	s.edges[i] = e
 }

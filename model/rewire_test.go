@@ -48,14 +48,14 @@ func TestRewiringIsUniform(t *testing.T) {
 }
 
 func TestEdgeSetAgreesWithAMap(t *testing.T) {
-	r, set, twin := random.New(1), newEdgeSet(12, true), map[edge]bool{}
+	r, set, twin := random.New(1), newEdgeSet(10, true), map[edge]bool{}
 	for range 50_000 {
 		e := edge{uint32(r.Below(5)), 5 + uint32(r.Below(8))}
-		if set.has(e) != twin[e] {
-			t.Fatalf("%v is in one but not the other", e)
+		if place, ok := set.find(e); ok != twin[e] || ok && place != e.from*e.to {
+			t.Fatalf("%v is in one but not the other, or has place %d", e, place)
 		}
 		if twin[e] = !twin[e]; twin[e] {
-			set.add(e, 0)
+			set.add(e, e.from*e.to)
 		} else {
 			set.remove(e)
 		}
