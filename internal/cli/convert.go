@@ -52,7 +52,9 @@ and says what it leaves out.`,
 			return err
 		}
 		defer a.clock.book(writing)
-		return a.writeTo(cmd.Context(), args[1], func(w io.Writer) error { return a.convert(cmd.Context(), w, args[0], graphio.DocumentOptions{Options: *opt, Multi: *multi}, format) })
+		return a.writeTo(cmd.Context(), args[1], func(w io.Writer) error {
+			return a.convert(cmd.Context(), w, args[0], graphio.DocumentOptions{Options: *opt, Multi: *multi}, format)
+		})
 	}
 	return cmd
 }

@@ -40,4 +40,3 @@ func Agreement(r *expert.Result) *table.Table {
 		{Name: "overlap of the top " + words.Int(r.Truth.TopK), Text: func(i int) string { return r.Agreement[i].Overlap.String() }},
 	}}
 }
-

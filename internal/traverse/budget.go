@@ -58,6 +58,9 @@ func (j Job) samples(g *Graph, nodes, size int, shallow bool) int {
 	}
 	if !j.Dependencies && !j.Distances {
 		most = 8 * waveWidth // one mean needs fewer
+		if !shallow {
+			budget /= 4
+		}
 	}
 	samples, search := j.Samples, j.reach*float64(size)
 	if samples == 0 && float64(nodes)*search > exact {
@@ -121,11 +124,11 @@ func (j Job) pairs(g *Graph, trees *folding, shallow bool) int {
 	if g.weighted() {
 		perPair *= labelCost
 	}
-	for range trials {
+	for trial := range trials {
 		if m.search(drawPair(&stream, g.Nodes())) {
 			connected++
 		}
-		if float64(m.work) > trials*perPair {
+		if float64(m.work) > float64(trial+advantage)*perPair {
 			return 0
 		}
 	}

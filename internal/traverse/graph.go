@@ -35,6 +35,7 @@ type Graph struct {
 	// The rest is set by [Lengths] and [Hops].
 	shortest, longest float64 // of the stored lengths
 	tolerance         float64
+	bucket            float64 // the width of a frontier's buckets, or 0
 }
 
 // Nodes returns the number of nodes.
@@ -111,9 +112,11 @@ func Lengths(g *graph.Graph) (*Graph, error) {
 		lengths.tolerance, restate = tieTolerance, func(x float64) float64 { return x }
 	}
 	lengths.shortest, lengths.longest = restate(shortest*lengths.Scale), restate(longest*lengths.Scale)
-	return lengths.edit(func(a *graph.Adjacency) *graph.Adjacency {
+	lengths = lengths.edit(func(a *graph.Adjacency) *graph.Adjacency {
 		return reweigh(a, func(length float64) float64 { return restate(length * lengths.Scale) })
-	}), nil
+	})
+	lengths.bucket = bucketWidth(lengths.Out.Weights, lengths.longest)
+	return lengths, nil
 }
 
 // decimalScale returns the power of ten that makes every length a whole number,
@@ -187,6 +190,7 @@ func withoutZeros(a *graph.Adjacency) *graph.Adjacency {
 // Its lists are not sorted.
 func (g *Graph) renumber(ctx context.Context, order []uint32) (*Graph, error) {
 	position := positions(order, g.Nodes())
+	defer memory.Release(position)
 	var failure error
 	renumbered := g.edit(func(a *graph.Adjacency) *graph.Adjacency {
 		b := &graph.Adjacency{Offsets: memory.Make[uint32](len(order) + 1)}
@@ -221,6 +225,12 @@ func (g *Graph) renumber(ctx context.Context, order []uint32) (*Graph, error) {
 		return b
 	})
 	return renumbered, failure
+}
+
+// release gives back the memory of a graph made by renumber.
+func (g *Graph) release() {
+	memory.Release(g.Out.Offsets, g.Out.Nodes, g.In.Offsets, g.In.Nodes)
+	memory.Release(g.Out.Weights, g.In.Weights)
 }
 
 // positions returns where each of n nodes stands in order, or none.

@@ -14,8 +14,8 @@ type search struct {
 	distance []float64 // by node; infinite if not reached
 	reached  []uint32  // the source, then the others
 
-	breadth *breadth
-	queue   queue
+	breadth  *breadth
+	frontier frontier
 }
 
 func newSearch(n int) *search { return &search{distance: filled(n, infinity)} }
@@ -64,14 +64,15 @@ func (s *search) farthest() (far float64) {
 }
 
 // dijkstra passes straight through the nodes with one way onward, which spares
-// the queue most of a road network. A chain is walked at most once from each end.
+// the frontier most of a road network.
 func (s *search) dijkstra(g *Graph, source uint32) {
 	offsets, heads, lengths := g.Out.Offsets, g.Out.Nodes, g.Out.Weights
 	distance, reached, count := s.distance, s.room(), uint32(1)
-	directed := g.Directed()
+	directed, large := g.Directed(), g.Nodes() > cachedNodes
 	distance[source], reached[0] = 0, source
-	for s.queue.start(source); !s.queue.empty(); {
-		u, base := s.queue.pop()
+	s.frontier.start(g)
+	for s.frontier.push(source, 0); s.frontier.size > 0; {
+		u, base := s.frontier.pop()
 		if base > distance[u] {
 			continue
 		}
@@ -91,9 +92,13 @@ func (s *search) dijkstra(g *Graph, source uint32) {
 				count += bit(distance[v] > math.MaxFloat64)
 				distance[v] = d
 				degree := offsets[v+1] - offsets[v]
-				if degree != 2 || directed {
+				if degree != 2 || directed || d > base+g.longest {
 					if degree > bit(!directed) {
-						s.queue.push(v, d)
+						s.frontier.push(v, d)
+						if large {
+							memory.Prefetch(&heads[offsets[v]])
+							memory.Prefetch(&lengths[offsets[v]])
+						}
 					}
 					break
 				}
@@ -102,42 +107,4 @@ func (s *search) dijkstra(g *Graph, source uint32) {
 		}
 	}
 	s.reached = reached[:count]
-}
-
-// A queue is a binary heap of nodes by distance. A node whose distance falls is
-// pushed again. Distances are kept as bits, which order alike and compare without a branch.
-type queue struct{ items []queued }
-
-type queued struct {
-	key  uint64
-	node uint32
-}
-
-func (q *queue) start(source uint32) { q.items = append(q.items[:0], queued{0, source}) }
-func (q *queue) empty() bool         { return len(q.items) == 0 }
-
-func (q *queue) push(u uint32, distance float64) {
-	q.items = append(q.items, queued{})
-	q.raise(len(q.items)-1, queued{math.Float64bits(distance), u})
-}
-
-func (q *queue) raise(hole int, item queued) {
-	for items := q.items; hole > 0 && items[(hole-1)/2].key > item.key; hole = (hole - 1) / 2 {
-		items[hole] = items[(hole-1)/2]
-	}
-	q.items[hole] = item
-}
-
-func (q *queue) pop() (uint32, float64) {
-	items, last := q.items, len(q.items)-1
-	top, hole := items[0], 0
-	for child := 1; child < last; child = 2*hole + 1 {
-		child += int(bit(items[child+1].key < items[child].key))
-		items[hole], hole = items[child], child
-	}
-	if hole < last {
-		q.raise(hole, items[last])
-	}
-	q.items = items[:last]
-	return top.node, math.Float64frombits(top.key)
 }

@@ -56,6 +56,7 @@ func sweepOver(ctx context.Context, g *Graph, trees *folding, shallow bool, job 
 	if s.g, err = g.renumber(ctx, s.nodes); err != nil {
 		return err
 	}
+	defer s.g.release()
 	s.mass = filled(len(s.nodes), 1.0)
 	if trees != nil {
 		for i, u := range s.nodes {
