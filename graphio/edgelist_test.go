@@ -62,6 +62,7 @@ var columnRules = []reading{
 	{name: "header like its ids, in a short table", text: "hero,comic\n" + strings.Repeat("thor,avengers\n", 20), fails: "--header yes or --header no"},
 	{name: "said to be a header", text: "hero,comic\nthor,avengers\n", opt: Options{Header: "yes"}, want: "avengers-thor"},
 	{name: "said to be a link", text: "from,to\nthor,avengers\n", opt: Options{Header: "no"}, want: "avengers-thor from-to"},
+	{name: "said to be a link, among hashtags", text: "me you\n#go #rust\n", opt: Options{Header: "no"}, want: "#go-#rust me-you"},
 	{name: "a lone pair of names", text: "Ann Lee,Bo Ek\n" + strings.Repeat("Cy Ng,Di Po\n", 200), want: "Ann Lee-Bo Ek Cy Ng-Di Po"},
 	{name: "a lone pair in a spaced list", text: "ann bob\n" + strings.Repeat("cyd dee\n", 20), want: "ann-bob cyd-dee", says: "--header yes"},
 	{name: "a first row that comes back late", text: "hero,comic\n" + strings.Repeat("A1,B1\n", 600) + "hero,A1\n", want: "A1-B1 A1-hero comic-hero"},

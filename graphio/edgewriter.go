@@ -69,7 +69,7 @@ type edgeWriter struct {
 	w      io.Writer
 	header EdgeHeader
 	texts  [][]byte
-	names  spelledIDs
+	names  *spelledIDs
 	listed []bool // of named nodes, those that are in a row
 }
 
@@ -119,7 +119,7 @@ func (e *edgeWriter) Finish(ctx context.Context) error {
 		if math.IsNaN(birth) && valueAt(e.listed, u, true) {
 			return text
 		}
-		text = e.appendNode(append(text, nodeComment...), uint32(u))
+		text = e.appendNode(append(text, nodeComment...), []uint32{uint32(u)}, 0)
 		return append(appendPair(text, " ", birth, ""), '\n')
 	})
 	return s.err
@@ -161,7 +161,7 @@ func appendPairs(text []byte, from, to []uint32) []byte {
 func (e *edgeWriter) appendRows(text []byte, batch *graph.Batch, lo, hi int) []byte {
 	var time []byte // of the row before, which many rows share
 	for i := lo; i < hi; i++ {
-		text = e.appendNode(append(e.appendNode(text, batch.From[i]), ' '), batch.To[i])
+		text = e.appendNode(append(e.appendNode(text, batch.From, i), ' '), batch.To, i)
 		if e.header.Weighted {
 			text = appendNumber(append(text, ' '), valueAt(batch.Weight, i, 1))
 		}
@@ -179,11 +179,11 @@ func (e *edgeWriter) appendRows(text []byte, batch *graph.Batch, lo, hi int) []b
 	return text
 }
 
-func (e *edgeWriter) appendNode(text []byte, u uint32) []byte {
+func (e *edgeWriter) appendNode(text []byte, nodes []uint32, i int) []byte {
 	if e.header.Labels == nil {
-		return appendID(text, u)
+		return appendID(text, nodes[i])
 	}
-	return append(text, e.names.of(u)...)
+	return append(text, e.names.at(nodes, i)...)
 }
 
 // appendID splits up to eight digits in fours, pairs and ones within one word,

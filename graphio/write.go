@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"time"
+	"unsafe"
 
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/atomicfile"
@@ -152,8 +153,8 @@ type spelledIDs struct {
 	starts []int
 }
 
-func spellIDs(nodes int, appendID func(text []byte, u uint32) []byte) spelledIDs {
-	s := spelledIDs{starts: memory.Make[int](nodes + 1)}
+func spellIDs(nodes int, appendID func(text []byte, u uint32) []byte) *spelledIDs {
+	s := &spelledIDs{starts: memory.Make[int](nodes + 1)}
 	for u := range uint32(nodes) {
 		s.text = appendID(memory.Grow(s.text, 64), u)
 		s.starts[u+1] = len(s.text)
@@ -161,7 +162,17 @@ func spellIDs(nodes int, appendID func(text []byte, u uint32) []byte) spelledIDs
 	return s
 }
 
-func (s spelledIDs) of(u uint32) []byte { return s.text[s.starts[u]:s.starts[u+1]] }
+func (s *spelledIDs) of(u uint32) []byte { return s.text[s.starts[u]:s.starts[u+1]] }
+
+// at returns the id of nodes[i], and starts to load those of later nodes, which lie far apart.
+func (s *spelledIDs) at(nodes []uint32, i int) []byte {
+	const ahead = 8
+	if i+2*ahead < len(nodes) {
+		memory.Prefetch(&s.starts[nodes[i+2*ahead]])
+		memory.Prefetch(unsafe.SliceData(s.of(nodes[i+ahead])))
+	}
+	return s.of(nodes[i])
+}
 
 // appendNumber writes the shortest digits that read back as x. It uses no
 // exponent, which GML and Pajek allow only in part.

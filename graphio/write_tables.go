@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"unsafe"
 
 	"github.com/accrete/accrete/internal/table"
 )
@@ -54,7 +55,9 @@ func (doc *Document) table() *table.Table {
 			return int(doc.Links.To[row])
 		},
 	}
-	t := &table.Table{Len: links + len(isolated), Columns: []table.Column{doc.nameColumn("source", ends["source"]), doc.nameColumn("target", ends["target"])}}
+	t := &table.Table{Len: links + len(isolated), Columns: []table.Column{
+		doc.nameColumn("source", doc.Links.From, ends["source"]), doc.nameColumn("target", doc.Links.To, ends["target"]),
+	}}
 	for _, column := range doc.numberColumns(style.name) {
 		ofLink := column.Number
 		column.Number = func(row int) float64 {
@@ -82,7 +85,7 @@ func (doc *Document) table() *table.Table {
 }
 
 // nameColumn holds numbers if every name is a plain one, so that a typed table has integers.
-func (doc *Document) nameColumn(name string, nodeOf func(row int) int) table.Column {
+func (doc *Document) nameColumn(name string, ends []uint32, nodeOf func(row int) int) table.Column {
 	numbers := make([]float64, doc.Nodes+1)
 	numbers[0] = math.NaN()
 	for u := range doc.Nodes {
@@ -90,7 +93,12 @@ func (doc *Document) nameColumn(name string, nodeOf func(row int) int) table.Col
 		x, err := strconv.ParseUint(text, 10, 53)
 		numbers[u+1] = float64(x)
 		if err != nil || text[0] == '0' && len(text) > 1 {
+			names := spellIDs(doc.Nodes, func(text []byte, u uint32) []byte { return append(text, doc.Names.At(u)...) })
 			return table.Column{Name: name, Text: func(row int) string {
+				if row < len(ends) {
+					text := names.at(ends, row)
+					return unsafe.String(unsafe.SliceData(text), len(text)) // names never changes
+				}
 				if u := nodeOf(row); u >= 0 {
 					return doc.Names.At(uint32(u))
 				}

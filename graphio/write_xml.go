@@ -7,16 +7,17 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/markup"
 )
 
-func (doc *Document) escapedIDs() spelledIDs {
+func (doc *Document) escapedIDs() *spelledIDs {
 	return spellIDs(doc.Nodes, func(text []byte, u uint32) []byte { return markup.AppendXML(text, doc.id(u)) })
 }
 
-func appendEnds(text []byte, ids spelledIDs, from, to uint32) []byte {
-	text = append(append(text, ` source="`...), ids.of(from)...)
-	text = append(append(text, `" target="`...), ids.of(to)...)
+func appendEnds(text []byte, ids *spelledIDs, links *graph.Batch, i int) []byte {
+	text = append(append(text, ` source="`...), ids.at(links.From, i)...)
+	text = append(append(text, `" target="`...), ids.at(links.To, i)...)
 	return append(text, '"')
 }
 
@@ -74,7 +75,7 @@ func writeGraphML(ctx context.Context, w io.Writer, doc *Document) error {
 		return closeElement(text, opened, "</node>\n")
 	})
 	s.each(len(doc.Links.From), func(text []byte, i int) []byte {
-		text = append(appendEnds(append(text, "    <edge"...), ids, doc.Links.From[i], doc.Links.To[i]), '>')
+		text = append(appendEnds(append(text, "    <edge"...), ids, &doc.Links, i), '>')
 		opened := len(text)
 		text = appendPair(text, `<data key="weight">`, doc.weight(i), "</data>")
 		text = style.appendPair(text, `<data key="time">`, doc.time(i), "", "</data>")
@@ -146,7 +147,7 @@ func writeGEXF(ctx context.Context, w io.Writer, doc *Document) error {
 			return text
 		}
 		text = append(appendID(append(text, `      <edge id="`...), uint32(i)), '"')
-		text = appendEnds(text, ids, doc.Links.From[i], doc.Links.To[i])
+		text = appendEnds(text, ids, &doc.Links, i)
 		text = appendPair(text, ` weight="`, doc.weight(i), `"`)
 		text = style.appendPair(text, ` start="`, doc.time(i), "", `"`)
 		return append(appendEnd(text, linkEnds, i), "/>\n"...)

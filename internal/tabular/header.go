@@ -54,7 +54,9 @@ func (t *Table) examine(head []byte, spec Spec) (start int, err error) {
 	d, hasDict := findDict(head)
 	switch {
 	case spec.Layout != AnyLayout:
-		r = chooseReading(head, spec)
+		if r = chooseReading(head, spec); spec.Separator == 0 {
+			r = r.refine(head, spec)
+		}
 		r.header = -1
 		if spec.Layout == HeaderFirst && len(r.rows) > 0 {
 			r.header = 0
