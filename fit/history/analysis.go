@@ -57,6 +57,7 @@ type family struct {
 	scored             []bool
 	models             map[spell.Form]*spell.Model
 	refined, sharpened map[*spell.Model]*spell.Model
+	forecasts          bool // its models are to score later links
 	guides             guides
 }
 
@@ -79,7 +80,7 @@ func newFamily(tl *spell.Timeline, steps int, scored []bool, seed uint64) *famil
 	share := min(1, mostChoices/float64(choices+1), mostTargets/float64(tl.Nodes()+1))
 	scope := spell.Scope{Steps: steps, Scored: scored, Share: share, Seed: seed}
 	return &family{
-		Sample: spell.NewSample(tl, scope), share: share, scored: scored,
+		Sample: spell.NewSample(tl, scope), share: share, scored: scored, forecasts: steps < tl.Steps(),
 		models: map[spell.Form]*spell.Model{}, refined: map[*spell.Model]*spell.Model{}, sharpened: map[*spell.Model]*spell.Model{},
 	}
 }
@@ -94,6 +95,16 @@ func countTrue(flags []bool) (n int) {
 }
 
 func (f *family) tooSmall() bool { return f.Choices() < fewestChoices }
+
+// score is that of m, less a handicap if it is to score later links by an ageing curve.
+// The last bin of a curve is fitted to the few oldest nodes, and later holds many.
+func (f *family) score(m *spell.Model) float64 {
+	const handicap = 0.002 // nats per link
+	if f.forecasts && m.Ageing == spell.Curve {
+		return m.Score() - handicap*float64(f.Choices())
+	}
+	return m.Score()
+}
 
 // ranked returns the models of the forms by falling score, fitting those that are new.
 func (f *family) ranked(ctx context.Context, forms []spell.Form) ([]*spell.Model, error) {
@@ -114,7 +125,7 @@ func (f *family) ranked(ctx context.Context, forms []spell.Form) ([]*spell.Model
 	for _, m := range models {
 		f.models[m.Form] = m
 	}
-	slices.SortStableFunc(models, func(a, b *spell.Model) int { return cmp.Compare(b.Score(), a.Score()) })
+	slices.SortStableFunc(models, func(a, b *spell.Model) int { return cmp.Compare(f.score(b), f.score(a)) })
 	return models, nil
 }
 
@@ -127,7 +138,7 @@ func (f *family) best(ctx context.Context, forms []spell.Form) (*spell.Model, er
 	}
 	best, hope := models[0], 0.0
 	for _, m := range models {
-		if m.Score()+hope < best.Score() {
+		if f.score(m)+hope < f.score(best) {
 			break
 		}
 		if f.refined[m] == nil {
@@ -136,8 +147,8 @@ func (f *family) best(ctx context.Context, forms []spell.Form) (*spell.Model, er
 				return nil, err
 			}
 		}
-		hope = max(hope, 2*(f.refined[m].Score()-m.Score()))
-		if f.refined[m].Score() > best.Score() {
+		hope = max(hope, 2*(f.score(f.refined[m])-f.score(m)))
+		if f.score(f.refined[m]) > f.score(best) {
 			best = f.refined[m]
 		}
 	}

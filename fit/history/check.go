@@ -14,16 +14,16 @@ import (
 
 // Fit is [Analysis.Mechanisms] with a check that can answer "none of these": it
 // grows twins from the winner, and asks whether the network looks like one of
-// them. Past 400,000 links only the start of the history is regrown. If the check
+// them. Past 400,000 links or 100,000 nodes only the start of the history is regrown. If the check
 // fails, the twin is tuned to the observed degrees.
 func (a *Analysis) Fit(ctx context.Context) (*Fit, error) {
-	const runs, mostLinks = 99, 400_000
+	const runs, mostLinks, mostNodes = 99, 400_000, 100_000
 	f, err := a.compareMechanisms(ctx)
 	if err != nil || f.Twin == nil {
 		return f, err
 	}
 	tl, twin := f.tl, *f.Twin
-	steps := max(sort.SearchInts(tl.First, mostLinks*tl.ArcsPerLink()+1)-1, 1)
+	steps := max(1, sort.Search(tl.Steps(), func(t int) bool { return tl.First[t+1] > mostLinks*tl.ArcsPerLink() || tl.Open[t] > mostNodes }))
 	if steps < tl.Steps() {
 		start := course(tl, steps)
 		twin.Epochs, twin.Activity, f.CheckedUntil = start.Epochs, start.Activity, twin.Clock.Format(tl.Times[steps-1])

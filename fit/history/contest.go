@@ -169,6 +169,18 @@ func (c *contest) gain(ctx context.Context, set, rival mechanisms) (g gain, err 
 	return g, err
 }
 
+// favours reports whether the early links pass a mechanism of the weights by the kernel's test, beside a set. Both must have been entered.
+func (c *contest) favours(set, mechanism mechanisms) bool {
+	if mechanism.has(local) {
+		return false
+	}
+	lead := c.entries[set|mechanism].model.Score() - c.entries[set&^mechanism].model.Score()
+	if mechanism == degree { // a score has no price for the exponent and the offset
+		lead -= spell.Price(2)
+	}
+	return lead > 0
+}
+
 // support returns how far a mechanism's gain passes what it takes to claim it; 1 is just enough.
 func support(mechanism mechanisms, g gain) float64 {
 	if mechanism.has(local) {

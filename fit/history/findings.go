@@ -36,7 +36,7 @@ func (f *Fit) Findings() accrete.Findings {
 			}
 			factors = append(factors, fmt.Sprintf(format, c.Mechanism, factorOf(math.Exp(c.Step))))
 			meanings = append(meanings, fmt.Sprintf("%s (%s)", mechanismMeanings[c.Mechanism], c.Mechanism))
-		case c.Gain+2*c.StandardError > slightGain || f.HeldOut < enoughToRuleOut:
+		case c.Early || c.Gain+2*c.StandardError > slightGain || f.HeldOut < enoughToRuleOut:
 			unsettled = append(unsettled, c.Mechanism)
 		default:
 			absent = append(absent, c.Mechanism)

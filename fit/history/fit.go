@@ -46,6 +46,8 @@ type Fit struct {
 type Contribution struct {
 	Mechanism string `json:"mechanism"`
 	Supported bool   `json:"supported"`
+	// Early says that the early links clearly favour it, whatever the later ones show. It is not set for a walk.
+	Early bool `json:"early"`
 
 	// Gain is what it adds to all other supported mechanisms, which decides its support.
 	Gain          float64 `json:"gain"`
@@ -143,7 +145,7 @@ func (f *Fit) score(ctx context.Context, c *contest, winner mechanisms) error {
 			before, total = before|mechanism, total+step.value
 			f.Models = append(f.Models, ModelScore{before.String(), total, step.standardError})
 		}
-		f.Contributions = append(f.Contributions, Contribution{mechanism.String(), winner.has(mechanism), g.value, g.standardError, step.value, step.standardError})
+		f.Contributions = append(f.Contributions, Contribution{mechanism.String(), winner.has(mechanism), c.favours(winner, mechanism), g.value, g.standardError, step.value, step.standardError})
 	}
 	return nil
 }

@@ -109,6 +109,7 @@ func affordable(tl *spell.Timeline) float64 {
 	degree, reached := memory.Make[uint32](tl.Nodes()), memory.Make[float64](tl.Nodes())
 	for t := range tl.Steps() {
 		for turn := range tl.Turns(t) {
+			first := reached[turn.Source] == 0
 			for _, a := range tl.Arcs[turn.Lo:turn.Hi] {
 				reached[turn.Source] += float64(degree[a.To]) + 1
 				degree[a.To]++
@@ -116,7 +117,9 @@ func affordable(tl *spell.Timeline) float64 {
 			if size := float64(turn.Chosen - turn.Lo); size > 0 && size <= MostTied {
 				links += size
 				pairs += size * size
-				visits = visits + reached[turn.Source] + float64(degree[turn.Source])
+				if visits += float64(degree[turn.Source]); size > 1 || !first {
+					visits += reached[turn.Source]
+				}
 			}
 		}
 	}
@@ -149,6 +152,7 @@ func NewTurns(ctx context.Context, tl *spell.Timeline, seed uint64) (*Turns, err
 		for _, a := range tl.Step(t) {
 			tr.in.add(a.To, a.From)
 			tr.out.add(a.From, a.To)
+			tr.notes[a.From].targets++
 		}
 		task.Add(len(tl.Step(t)))
 	}
@@ -168,6 +172,7 @@ type tracer struct {
 // A note is what the present turn knows of a node.
 type note struct {
 	stamp   uint32
+	targets uint32  // all that it has, kept here to spare a second miss of the cache
 	role    int32   // earlierTarget, or 1 + its place among the turn's targets
 	closed  uint32  // its targets that the source cannot choose
 	last    uint32  // 1 + the place in cited of the last of the turn's targets that it links to
@@ -181,7 +186,7 @@ type citation struct{ target, previous uint32 }
 func (tr *tracer) note(v uint32) *note {
 	n := &tr.notes[v]
 	if n.stamp != tr.stamp {
-		*n = note{stamp: tr.stamp}
+		*n = note{stamp: tr.stamp, targets: n.targets}
 	}
 	return n
 }
@@ -239,9 +244,10 @@ func (tr *tracer) fromEarlier(t *turn) {
 		tr.note(x).role = earlierTarget
 		each := 1 / float64(tr.in.size[x])
 		for _, y := range tr.in.of(x) {
-			n, onward := tr.note(y), 1/float64(tr.out.size[y])
+			n := tr.note(y)
+			onward := 1 / float64(n.targets)
 			// y's share of the total is reached·free, and both change.
-			t.total.copy += (each*float64(tr.out.size[y]-n.closed-1) - n.reached) * onward
+			t.total.copy += (each*float64(n.targets-n.closed-1) - n.reached) * onward
 			n.closed++
 			n.reached += each
 		}
@@ -260,9 +266,13 @@ func (tr *tracer) amongTargets(t *turn) (direct, own []mass) {
 	}
 	for j, a := range targets {
 		own[j].friend = tr.free(a.To)
+		if size == 1 && len(t.earlier) == 0 { // no walk can start
+			break
+		}
 		for _, y := range tr.in.of(a.To) {
-			n, onward := tr.note(y), 1/float64(tr.out.size[y])
-			own[j].copy += float64(tr.out.size[y]-n.closed-1) * onward
+			n := tr.note(y)
+			onward := 1 / float64(n.targets)
+			own[j].copy += float64(n.targets-n.closed-1) * onward
 			direct[j].copy += n.reached * onward
 			if n.role == earlierTarget {
 				direct[j].friend += onward

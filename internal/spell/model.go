@@ -187,16 +187,19 @@ func (s *search) model(ctx context.Context, tolerance float64) (*Model, error) {
 	return m, nil
 }
 
-// Score is the log-likelihood less a price for each factor, set so that chance
-// pays it about once in a thousand times.
+// Price returns the log-likelihood that so many needless parameters gain by chance about once in a thousand times.
+func Price(parameters int) float64 {
+	return distuv.ChiSquared{K: float64(parameters)}.Quantile(0.999) / 2
+}
+
+// Score is the log-likelihood less the [Price] of fitness and of ageing.
 func (m *Model) Score() float64 {
-	price := func(parameters int) float64 { return distuv.ChiSquared{K: float64(parameters)}.Quantile(0.999) / 2 }
 	score := m.LogLikelihood
 	if m.Fitness {
-		score -= price(perComponent*len(m.Fitnesses) - 2)
+		score -= Price(perComponent*len(m.Fitnesses) - 2)
 	}
 	if m.Ageing != Ageless {
-		score -= price(max(1, len(m.Edges)))
+		score -= Price(max(1, len(m.Edges)))
 	}
 	return score
 }

@@ -53,7 +53,11 @@ func (r *Replay) Evidence() (links, expected []float64) {
 // Replay runs through the model's timeline, learning fitness from the scored
 // arcs (nil means all). It calls visit, unless nil, before each step.
 func (m *Model) Replay(ctx context.Context, scored []bool, visit func(step int, r *Replay)) (*Replay, error) {
-	const settlings, mostDrift = 32, 1e4
+	const mostDrift = 1e4
+	settlings := 2
+	if m.Fitness { // that of a node falls while it gains no link
+		settlings = 32
+	}
 	tl := m.layout.tl
 	r := &Replay{model: m, means: newMeanTable(NewPrior(m.Fitnesses)), tl: tl, nodes: memory.Make[replayed](tl.Nodes())[:0], passed: make([]int, len(m.Edges))}
 	r.leaving = tl.leavers()
@@ -80,12 +84,10 @@ func (m *Model) Replay(ctx context.Context, scored []bool, visit func(step int, 
 
 // settle renews every weight, so that rounding and stale fitnesses do not build up.
 func (r *Replay) settle(now float64) {
-	total := 0.0
+	total, fading := 0.0, math.Exp(r.model.Decay*(r.settledAt-now))
 	for v := range r.nodes {
 		node := &r.nodes[v]
-		if r.model.Decay != 0 {
-			node.youth = math.Exp(r.model.Decay * (r.tl.Born[v] - now))
-		}
+		node.youth *= fading
 		r.refresh(v)
 		node.since = 0
 		total += node.weight
