@@ -48,11 +48,11 @@ var walkOf = map[mechanisms]int{friends: choice.Friend, copying: choice.Copy}
 
 // newContest returns nil if the history is too small for one.
 func newContest(ctx context.Context, tl *spell.Timeline, seed uint64) (*contest, error) {
-	turns, err := choice.NewTurns(ctx, tl, seed)
+	cut := tl.Cut(trainingShare)
+	turns, err := choice.NewTurns(ctx, tl, choice.Plan{Cut: cut, Early: mostTraining, Late: mostHeldOut, Seed: seed})
 	if err != nil {
 		return nil, err
 	}
-	cut := tl.Cut(trainingShare)
 	c := &contest{
 		tl: tl, cut: cut, turns: turns, everyLink: newFamily(tl, cut, nil, seed),
 		training: turns.Between(0, cut, mostTraining), heldOut: turns.Between(cut, tl.Steps(), mostHeldOut), whole: turns.Between(0, tl.Steps(), math.MaxInt),
@@ -67,8 +67,6 @@ func newContest(ctx context.Context, tl *spell.Timeline, seed uint64) (*contest,
 // separateWalks fits the shares of the walks and the weights of the other links in turn.
 func (c *contest) separateWalks(ctx context.Context, seed uint64) error {
 	const rounds = 2
-	// With many links unscored, degree would tell of fitness that the scored ones do not, and γ would come out high.
-	const mostlyTraced = 0.9
 	c.unwalked = c.everyLink
 	// At first a uniform share makes up for weights that were fitted to walks too.
 	shares := choice.Shares{Walks: [2]float64{0.2, 0.2}, Uniform: 0.1}
@@ -91,7 +89,8 @@ func (c *contest) separateWalks(ctx context.Context, seed uint64) error {
 			return err
 		}
 		shares.Walks, shares.Uniform = c.first.Walks, 0
-		if round == rounds || c.turns.Share < mostlyTraced || max(shares.Walks[0], shares.Walks[1]) < noticeableShare {
+		// With many links unscored, degree would tell of fitness that the scored ones do not, and γ would come out high.
+		if round == rounds || !c.turns.Whole || max(shares.Walks[0], shares.Walks[1]) < noticeableShare {
 			return nil
 		}
 		if err := c.first.Settle(ctx, c.whole, 2); err != nil {

@@ -106,7 +106,7 @@ func (a *Analysis) compareMechanisms(ctx context.Context) (*Fit, error) {
 		f.Reason = fmt.Sprintf("it takes %d links to existing nodes to fit on, and %d later ones to test on", fewestChoices, fewestHeldOut)
 		return f, nil
 	}
-	f.HeldOut, f.HeldOutFrom, f.SourcesShare = c.heldOut.Links, a.net.History.Clock().Format(f.tl.Times[c.cut]), c.turns.Share
+	f.HeldOut, f.HeldOutFrom, f.SourcesShare = c.heldOut.Links, a.net.History.Clock().Format(f.tl.Times[c.cut]), c.turns.LateShare
 	f.SourcesShare *= float64(c.heldOut.Links) / float64(c.turns.Between(c.cut, f.tl.Steps(), math.MaxInt).Links)
 	if f.SourcesShare < 1 {
 		f.Basis.Remarks = append(f.Basis.Remarks, fmt.Sprintf("Mechanisms were tested on a random %s of the later links, sampled by linking node.", words.Percent(f.SourcesShare)))

@@ -18,7 +18,7 @@ func grow(t *testing.T, m *model.Mixed, nodes int, directed bool) (*Turns, *spel
 		t.Fatal(err)
 	}
 	tl := spell.NewTimeline(net.History, false)
-	turns, err := NewTurns(t.Context(), tl, 1)
+	turns, err := newTracer(tl, 12).traceAll(t.Context(), Plan{Seed: 1}) // few hubs, so that both kinds of node meet
 	if err != nil {
 		t.Fatal(err)
 	}

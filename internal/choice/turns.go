@@ -33,11 +33,7 @@ const (
 const MostTied = 200
 
 // Past these totals, a random share of the turns is scored.
-const (
-	mostLinks  = 500_000
-	mostPairs  = 16e6 // of tied links
-	mostVisits = 6e8  // to the sources of targets
-)
+var affordable = cost{links: 500_000, pairs: 16e6, visits: 4e8}
 
 // noMass is below the chance of any real walk, and above rounding error.
 const noMass = 1e-10
@@ -72,76 +68,92 @@ func (t *turn) size() int { return t.Chosen - t.Lo }
 
 // Turns is the scored turns of a timeline, in order of time.
 type Turns struct {
-	Share   float64 // of all turns
-	TooTied int     // links left out for sharing a source and a time with too many
+	// Whole says that nine in ten of all turns are scored, or more. Otherwise only as many are as the plan needs.
+	Whole     bool
+	LateShare float64 // of the turns from the plan's cut on
+	TooTied   int     // links left out for sharing a source and a time with too many
 
 	tl    *spell.Timeline
 	turns []turn
 	links int
 }
 
-// growing is lists of neighbours that are filled in order of time.
-type growing struct {
-	first, size, nodes []uint32
+// A Plan says how many links are needed before a step, and from it on.
+type Plan struct {
+	Cut, Early, Late int
+	Seed             uint64
 }
 
-func newGrowing(tl *spell.Timeline, owner func(spell.Arc) uint32) *growing {
-	g := &growing{first: memory.Make[uint32](tl.Nodes() + 1), size: memory.Make[uint32](tl.Nodes()), nodes: memory.Make[uint32](len(tl.Arcs))}
-	for _, a := range tl.Arcs {
-		g.first[owner(a)+1]++
-	}
-	for v := range tl.Nodes() {
-		g.first[v+1] += g.first[v]
-	}
-	return g
+// A cost is that of tracing some turns.
+type cost struct {
+	links  float64
+	pairs  float64 // of tied links
+	visits float64 // to the sources of targets
 }
 
-func (g *growing) of(v uint32) []uint32 { return g.nodes[g.first[v]:][:g.size[v]] }
-
-func (g *growing) add(v, neighbour uint32) {
-	g.nodes[g.first[v]+g.size[v]] = neighbour
-	g.size[v]++
+// share returns how much of the early and the late turns is affordable, if so much of each is wanted.
+func share(early, late cost, ofEarly, ofLate float64) float64 {
+	return min(1,
+		affordable.links/(ofEarly*early.links+ofLate*late.links+1),
+		affordable.pairs/(ofEarly*early.pairs+ofLate*late.pairs+1),
+		affordable.visits/(ofEarly*early.visits+ofLate*late.visits+1))
 }
 
-// affordable returns the share of the turns that fits the limits.
-func affordable(tl *spell.Timeline) float64 {
-	var links, pairs, visits float64
-	degree, reached := memory.Make[uint32](tl.Nodes()), memory.Make[float64](tl.Nodes())
+// costs returns those of the turns before a step, and from it on.
+func (tr *tracer) costs(cut int) (early, late cost) {
+	tl, sum := tr.tl, &early
+	degree, reached := memory.Make[uint32](tl.Nodes()), memory.Make[float32](tl.Nodes())
 	for t := range tl.Steps() {
+		if t == cut {
+			sum = &late
+		}
 		for turn := range tl.Turns(t) {
 			first := reached[turn.Source] == 0
 			for _, a := range tl.Arcs[turn.Lo:turn.Hi] {
-				reached[turn.Source] += float64(degree[a.To]) + 1
-				degree[a.To]++
+				reached[turn.Source] += float32(degree[a.To]) + 1
+				if tr.hubs.place[a.To] == 0 {
+					degree[a.To]++
+				}
 			}
 			if size := float64(turn.Chosen - turn.Lo); size > 0 && size <= MostTied {
-				links += size
-				pairs += size * size
-				if visits += float64(degree[turn.Source]); size > 1 || !first {
-					visits += reached[turn.Source]
+				sum.links += size
+				sum.pairs += size * size
+				if sum.visits += float64(degree[turn.Source]); size > 1 || !first {
+					sum.visits += float64(reached[turn.Source])
 				}
 			}
 		}
 	}
-	return min(1, mostLinks/(links+1), mostPairs/(pairs+1), mostVisits/(visits+1))
+	return early, late
 }
 
-// NewTurns traces the walks of each turn, or of a share drawn by seed. The timeline must have no repeats.
-func NewTurns(ctx context.Context, tl *spell.Timeline, seed uint64) (*Turns, error) {
-	all, r := &Turns{Share: affordable(tl), tl: tl}, random.New(seed)
-	tr := &tracer{
-		tl: tl, notes: memory.Make[note](tl.Nodes()),
-		in:  newGrowing(tl, func(a spell.Arc) uint32 { return a.To }),
-		out: newGrowing(tl, func(a spell.Arc) uint32 { return a.From }),
+// NewTurns traces the walks of each turn, or of a random share. The timeline must have no repeats.
+func NewTurns(ctx context.Context, tl *spell.Timeline, plan Plan) (*Turns, error) {
+	return newTracer(tl, mostHubs).traceAll(ctx, plan)
+}
+
+func (tr *tracer) traceAll(ctx context.Context, plan Plan) (*Turns, error) {
+	const nearlyAll = 0.9
+	tl, r := tr.tl, random.New(plan.Seed)
+	early, late := tr.costs(plan.Cut)
+	traced := share(early, late, 1, 1)
+	all := &Turns{Whole: traced >= nearlyAll, LateShare: traced, tl: tl}
+	if !all.Whole {
+		ofEarly, ofLate := min(1, float64(plan.Early)/early.links), min(1, float64(plan.Late)/late.links)
+		scale := share(early, late, ofEarly, ofLate)
+		traced, all.LateShare = scale*ofEarly, scale*ofLate
 	}
 	task := parallel.Begin(ctx, "tracing friends and copies", int64(len(tl.Arcs)))
 	defer task.End()
 	for t := range tl.Steps() {
+		if t == plan.Cut {
+			traced = all.LateShare
+		}
 		for own := range tl.Turns(t) {
 			switch size := own.Chosen - own.Lo; {
 			case size > MostTied:
 				all.TooTied += size
-			case size > 0 && r.Float64() < all.Share:
+			case size > 0 && r.Float64() < traced:
 				if err := ctx.Err(); err != nil {
 					return nil, err
 				}
@@ -149,153 +161,12 @@ func NewTurns(ctx context.Context, tl *spell.Timeline, seed uint64) (*Turns, err
 				all.links += size
 			}
 		}
-		for _, a := range tl.Step(t) {
-			tr.in.add(a.To, a.From)
-			tr.out.add(a.From, a.To)
-			tr.notes[a.From].targets++
+		for own := range tl.Turns(t) {
+			tr.link(own)
 		}
 		task.Add(len(tl.Step(t)))
 	}
 	return all, nil
-}
-
-// A tracer finds the masses of a turn from the sources of its targets alone.
-type tracer struct {
-	tl      *spell.Timeline
-	in, out *growing
-	notes   []note
-	stamp   uint32
-	cited   []citation
-	pairs   []mass
-}
-
-// A note is what the present turn knows of a node.
-type note struct {
-	stamp   uint32
-	targets uint32  // all that it has, kept here to spare a second miss of the cache
-	role    int32   // earlierTarget, or 1 + its place among the turn's targets
-	closed  uint32  // its targets that the source cannot choose
-	last    uint32  // 1 + the place in cited of the last of the turn's targets that it links to
-	reached float64 // by copying walks from the earlier targets
-}
-
-const earlierTarget = -1
-
-type citation struct{ target, previous uint32 }
-
-func (tr *tracer) note(v uint32) *note {
-	n := &tr.notes[v]
-	if n.stamp != tr.stamp {
-		*n = note{stamp: tr.stamp, targets: n.targets}
-	}
-	return n
-}
-
-// free returns the share of y's targets that are not closed.
-func (tr *tracer) free(y uint32) float64 {
-	return float64(tr.out.size[y]-tr.note(y).closed) / float64(max(tr.out.size[y], 1))
-}
-
-func (tr *tracer) trace(t turn) turn {
-	tr.stamp++
-	t.earlier = tr.out.of(t.Source)
-	t.open = float64(int(tr.tl.Open[t.step]) - len(t.earlier))
-	if t.Source < tr.tl.Open[t.step] {
-		t.open--
-	}
-	tr.fromEarlier(&t)
-	direct, own := tr.amongTargets(&t)
-
-	// Totals are rebuilt from the stored parts, so that they return to 0 exactly.
-	size := t.size()
-	t.direct = make([]stored, size)
-	t.own = make([]mass, size)
-	t.pair = make([]stored, size*size)
-	t.total = restack(t.total, direct, t.direct)
-	for i := range size {
-		t.own[i] = restack(own[i], tr.pairs[i*size:][:size], t.pair[i*size:][:size])
-	}
-	return t
-}
-
-// restack stores the parts of a total, and returns the total of what was stored and the remainder.
-func restack(total mass, parts []mass, into []stored) mass {
-	for _, part := range parts {
-		total = total.minus(part)
-	}
-	if total.friend < noMass {
-		total.friend = 0
-	}
-	if total.copy < noMass {
-		total.copy = 0
-	}
-	for j, part := range parts {
-		into[j] = part.store()
-		total = total.plus(into[j].load())
-	}
-	return total
-}
-
-func (tr *tracer) fromEarlier(t *turn) {
-	for _, y := range tr.in.of(t.Source) {
-		tr.note(y).closed++
-	}
-	for _, x := range t.earlier {
-		tr.note(x).role = earlierTarget
-		each := 1 / float64(tr.in.size[x])
-		for _, y := range tr.in.of(x) {
-			n := tr.note(y)
-			onward := 1 / float64(n.targets)
-			// y's share of the total is reached·free, and both change.
-			t.total.copy += (each*float64(n.targets-n.closed-1) - n.reached) * onward
-			n.closed++
-			n.reached += each
-		}
-	}
-	for _, x := range t.earlier {
-		t.total.friend += tr.free(x)
-	}
-}
-
-func (tr *tracer) amongTargets(t *turn) (direct, own []mass) {
-	targets, size := tr.tl.Arcs[t.Lo:t.Chosen], t.size()
-	direct, own = make([]mass, size), make([]mass, size)
-	tr.cited, tr.pairs = tr.cited[:0], append(tr.pairs[:0], make([]mass, size*size)...)
-	for j, a := range targets {
-		tr.note(a.To).role = int32(j + 1)
-	}
-	for j, a := range targets {
-		own[j].friend = tr.free(a.To)
-		if size == 1 && len(t.earlier) == 0 { // no walk can start
-			break
-		}
-		for _, y := range tr.in.of(a.To) {
-			n := tr.note(y)
-			onward := 1 / float64(n.targets)
-			own[j].copy += float64(n.targets-n.closed-1) * onward
-			direct[j].copy += n.reached * onward
-			if n.role == earlierTarget {
-				direct[j].friend += onward
-			} else if n.role > 0 {
-				tr.pairs[int(n.role-1)*size+j].friend = onward
-			}
-			for c := n.last; c > 0; c = tr.cited[c-1].previous {
-				i := int(tr.cited[c-1].target)
-				tr.pairs[i*size+j].copy += onward
-				tr.pairs[j*size+i].copy += onward
-			}
-			tr.cited = append(tr.cited, citation{uint32(j), n.last})
-			n.last = uint32(len(tr.cited))
-		}
-	}
-	for i, a := range targets {
-		each := 1 / float64(max(tr.in.size[a.To], 1))
-		own[i].copy *= each
-		for j := range size {
-			tr.pairs[i*size+j].copy *= each
-		}
-	}
-	return direct, own
 }
 
 // Weights is what a model offered to each turn, as shares of the weight open to its source.
