@@ -6,8 +6,10 @@ import (
 	"github.com/accrete/accrete/internal/random"
 )
 
-// AlwaysExact is the work, in sources times nodes and arcs, up to which nothing is
-// sampled. It covers 20,000 nodes with 500,000 undirected edges.
+// Nothing is sampled up to exactNodes with exactArcs, which are 500,000 undirected edges.
+const exactNodes, exactArcs = 20_000, 1_000_000
+
+// AlwaysExact is the work, in sources times nodes and arcs, that covers such a graph.
 const AlwaysExact = 2.1e10
 
 // A Sample is the random sources, or pairs, behind a sum. Its zero value stands for every source.
@@ -60,6 +62,9 @@ func (j Job) samples(g *Graph, nodes, size int, shallow bool) int {
 		most = 8 * waveWidth // one mean needs fewer
 		if !shallow {
 			budget /= 4
+		}
+		if g.weighted() && (g.Nodes() > exactNodes || len(g.Out.Nodes) > exactArcs) {
+			exact /= 10
 		}
 	}
 	samples, search := j.Samples, j.reach*float64(size)
