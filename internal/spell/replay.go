@@ -135,6 +135,12 @@ func (r *Replay) advance(t int) {
 
 // apply makes the links of step t.
 func (r *Replay) apply(t int, scored []bool) {
+	const ahead = 24 // arcs
+	all, arcs := r.nodes[:cap(r.nodes)], r.tl.Arcs
+	for _, a := range arcs[min(r.tl.First[t]+ahead, len(arcs)):min(r.tl.First[t+1]+ahead, r.tl.First[t]+4*ahead, len(arcs))] {
+		memory.Prefetch(&all[a.To].weight)
+		memory.Prefetch(&all[a.To].degree)
+	}
 	for turn := range r.tl.Turns(t) {
 		rest, chosen := r.total, r.chosen[:0]
 		for arc := turn.Lo; arc < turn.Chosen; arc++ {

@@ -53,6 +53,7 @@ func NewTimeline(h *graph.History, repeats bool) *Timeline {
 	tl := &Timeline{Directed: h.Directed(), Repeats: repeats}
 	arrivals := h.Arrivals()
 	rank := memory.Make[uint32](len(arrivals))
+	tl.IDs, tl.Born = memory.Make[uint32](len(arrivals))[:0], memory.Make[float64](len(arrivals))[:0]
 	for i, u := range radix.Order(len(arrivals), func(u uint32) uint64 { return radix.FloatKey(arrivals[u]) }) {
 		if !math.IsNaN(arrivals[u]) {
 			rank[u] = uint32(i)
@@ -64,6 +65,13 @@ func NewTimeline(h *graph.History, repeats bool) *Timeline {
 		events = h.FirstLinks()
 	}
 	tl.Arcs = memory.Make[Arc](len(events) * tl.ArcsPerLink())[:0]
+	steps := 0
+	for i, e := range events {
+		if i == 0 || e.Time != events[i-1].Time {
+			steps++
+		}
+	}
+	tl.Times, tl.Open, tl.First = memory.Make[float64](steps)[:0], memory.Make[uint32](steps)[:0], memory.Make[int](steps + 1)[:0]
 	open, present := 0, 0
 	for lo, hi := 0, 0; lo < len(events); lo = hi {
 		now := events[lo].Time
