@@ -76,7 +76,7 @@ const (
 //
 // Six methods are fitted to the period two horizons back and scored on the last
 // one. The best method or blend is then refitted to that last period, and its
-// errors there give the intervals. The cost is linear in nodes and links.
+// errors on both periods give the intervals. The cost is linear in nodes and links.
 func Links(ctx context.Context, net *graph.Network, opt Options) (*Result, error) {
 	r, result, err := prepare(net, opt)
 	if err != nil {
@@ -110,15 +110,17 @@ func Links(ctx context.Context, net *graph.Network, opt Options) (*Result, error
 		}
 	}
 	task.Add(1)
+	past := slices.Concat(latest, earlier) // one period alone would lend the intervals its own luck
 	if fitted != tested {
 		if latest, err = r.examples(ctx, origin-fitted, fitted, opt); err != nil {
 			return nil, err
 		}
+		past = latest
 	}
 	if fitted < horizon {
 		result.Remarks = append(result.Remarks, fmt.Sprintf("The history shows only what happens over %s; beyond that the forecast follows the ageing curve, and its intervals are untested.", r.clock.FormatSpan(fitted)))
 	}
-	if err := r.forecast(ctx, result, latest, chosen, fitted, opt); err != nil {
+	if err := r.forecast(ctx, result, fitPanel(latest), past, chosen, fitted, opt); err != nil {
 		return nil, err
 	}
 	result.Nodes = stillThere(result.Nodes, net.History, origin)
@@ -212,11 +214,11 @@ func (r *record) currentOnly() []Node {
 	return sorted(nodes, func(n *Node) float64 { return n.Current })
 }
 
-// forecast fits the methods to examples over the fitted horizon, and applies the blend to every node.
-func (r *record) forecast(ctx context.Context, result *Result, examples []example, chosen blend, fitted float64, opt Options) error {
-	origin, horizon, p := result.OriginTime, result.HorizonLength, fitPanel(examples)
+// forecast applies a blend of the methods to every node, with intervals from its errors on past examples over the fitted horizon.
+func (r *record) forecast(ctx context.Context, result *Result, p *panel, past []example, chosen blend, fitted float64, opt Options) error {
+	origin, horizon := result.OriginTime, result.HorizonLength
 	expected := func(o *outlook) float64 { return chosen.gain(o.total, p.gains(o)) }
-	in := newIntervals(examples, expected)
+	in := newIntervals(past, expected)
 	model := r.fitAgeing(origin, horizon, opt.Offset, opt.Seed)
 	logUnit := math.Log(max(1, r.clock.Year()))
 	nodes := memory.Make[Node](len(r.ids))
