@@ -159,7 +159,7 @@ func (e *Explanation) fitSnapshot(ctx context.Context, opt Options) (err error) 
 	if e.timesTell() {
 		return nil
 	}
-	e.Snapshot, err = fit.Snapshot(ctx, e.Network.Graph, fit.SnapshotOptions{DegreesOnly: e.isLarge(), Seed: opt.Seed})
+	e.Snapshot, err = fit.Snapshot(ctx, e.Network.Graph, fit.Options{DegreesOnly: e.isLarge(), Seed: opt.Seed})
 	if errors.Is(err, fit.ErrTooFew) {
 		return nil
 	}

@@ -39,7 +39,7 @@ type SimulatedFit struct {
 
 // A Simulator grows networks with the size, direction and out-degrees of one
 // network, and keeps their summaries. Fits of networks that share those can
-// share it, through [SnapshotOptions], and then simulate little or nothing.
+// share it, through [Options], and then simulate little or nothing.
 // It is not safe for concurrent use.
 type Simulator struct {
 	*frame

@@ -23,7 +23,7 @@ func exactHistogram(law model.Law) (h structure.Histogram) {
 
 func degreesOnly(t *testing.T, g *graph.Graph) *SnapshotFit {
 	t.Helper()
-	s, err := Snapshot(t.Context(), g, SnapshotOptions{DegreesOnly: true})
+	s, err := Snapshot(t.Context(), g, Options{DegreesOnly: true})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -15,7 +15,7 @@ func ExampleSnapshot() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	s, err := fit.Snapshot(ctx, net.Graph, fit.SnapshotOptions{})
+	s, err := fit.Snapshot(ctx, net.Graph, fit.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

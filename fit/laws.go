@@ -26,7 +26,7 @@ type LawFit struct {
 	Distance float64           `json:"distance"` // the largest gap between the observed and fitted cdf
 	Fits     bool              `json:"fits"`     // the distance is within [DegreeFit].Tolerance
 	Law      model.Law         `json:"-"`
-	Notes    map[string]string `json:"notes"`
+	Notes    map[string]string `json:"notes,omitempty"`
 
 	name string
 	free int // parameters

@@ -24,7 +24,7 @@ type UniformShare struct {
 	Regression     float64 `json:"regression"` // NaN if the iteration does not settle
 	RegressionR2   float64 `json:"regression_r2"`
 
-	Notes map[string]string `json:"notes"`
+	Notes map[string]string `json:"notes,omitempty"`
 }
 
 // mostShare is the upper bound of the recipes, whose law is singular at 1.

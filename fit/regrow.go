@@ -10,7 +10,6 @@ import (
 
 	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
-	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/numeric"
 	"github.com/accrete/accrete/internal/parallel"
 	"github.com/accrete/accrete/internal/words"
@@ -47,14 +46,10 @@ type Comparison struct {
 	size    float64 // the difference in practical tolerances
 }
 
-// CheckByRegrowing compares g with the given number of networks from regrow,
-// which is called in parallel. It needs 99 runs or more, to be able to reject a model.
-func CheckByRegrowing(ctx context.Context, g *graph.Graph, runs int, regrow func(ctx context.Context, run int) (*graph.Graph, error)) (*Check, error) {
-	if runs < fewestRuns {
-		return nil, fault.Optionf("runs is %d, want at least %d", runs, fewestRuns)
-	}
+// CheckByRegrowing compares g with 99 networks from regrow, which is called in parallel.
+func CheckByRegrowing(ctx context.Context, g *graph.Graph, regrow func(ctx context.Context, run int) (*graph.Graph, error)) (*Check, error) {
 	r := newRuler(g)
-	simulations, err := r.simulate(ctx, "regrowing", make([]point, runs), regrow)
+	simulations, err := r.simulate(ctx, "regrowing", make([]point, fewestRuns), regrow)
 	if err != nil {
 		return nil, err
 	}

@@ -18,8 +18,8 @@ import (
 	"github.com/accrete/accrete/structure"
 )
 
-// SnapshotOptions configures [Snapshot]. The zero value runs everything.
-type SnapshotOptions struct {
+// Options configures [Snapshot]. The zero value runs everything.
+type Options struct {
 	// DegreesOnly skips the choice by simulation and the friends-of-friends fit,
 	// which take a thousand or more times as long as reading the network.
 	DegreesOnly bool
@@ -61,7 +61,7 @@ type SnapshotFit struct {
 	Friends      *FriendsFit   `json:"friends,omitempty"`
 
 	Histogram structure.Histogram `json:"-"`
-	Notes     map[string]string   `json:"notes"`
+	Notes     map[string]string   `json:"notes,omitempty"`
 
 	directed bool
 	leaders  []*SimulatedFit // the survivors that the data cannot tell from the nearest, itself included
@@ -89,7 +89,7 @@ const (
 // It grows one to four thousand networks of the size of g. Past 200,000 edges it
 // grows those at 100,000, and only a few at the full size. The result is the same
 // for any number of workers.
-func Snapshot(ctx context.Context, g *graph.Graph, opt SnapshotOptions) (*SnapshotFit, error) {
+func Snapshot(ctx context.Context, g *graph.Graph, opt Options) (*SnapshotFit, error) {
 	d := newDegrees(g)
 	if g.Nodes()-isolated(g) < fewestNodes || g.Edges() < fewestNodes {
 		return nil, fmt.Errorf("%w: it takes at least %d edges among %d nodes", ErrTooFew, fewestNodes, fewestNodes)
@@ -126,7 +126,7 @@ func (s *SnapshotFit) fitDegrees(ctx context.Context, d *degrees, seed uint64) (
 	return d.fitLaws(ctx, linear, seed)
 }
 
-func (s *SnapshotFit) simulate(ctx context.Context, g *graph.Graph, d *degrees, laws []*LawFit, opt SnapshotOptions) error {
+func (s *SnapshotFit) simulate(ctx context.Context, g *graph.Graph, d *degrees, laws []*LawFit, opt Options) error {
 	simulator := opt.Simulator
 	if simulator == nil {
 		simulator = NewSimulator(g, opt.Seed)

@@ -17,7 +17,7 @@ import (
 	"github.com/accrete/accrete/model"
 )
 
-func snapshotOf(t *testing.T, g *graph.Graph, opt SnapshotOptions) *SnapshotFit {
+func snapshotOf(t *testing.T, g *graph.Graph, opt Options) *SnapshotFit {
 	t.Helper()
 	s, err := Snapshot(t.Context(), g, opt)
 	if err != nil {
@@ -48,7 +48,7 @@ func TestStructureTellsModelsWithEqualDegrees(t *testing.T) {
 		if simulator == nil {
 			simulator = NewSimulator(g, 1)
 		}
-		s := snapshotOf(t, g, SnapshotOptions{Simulator: simulator})
+		s := snapshotOf(t, g, Options{Simulator: simulator})
 		if s.Nearest != c.name || !slices.Equal(s.Mechanisms, []string{c.mechanism}) || len(s.Misses) > 0 {
 			t.Fatalf("%s: got %s by %v: %v", c.name, s.Nearest, s.Mechanisms, s.Findings().All())
 		}
@@ -57,7 +57,7 @@ func TestStructureTellsModelsWithEqualDegrees(t *testing.T) {
 		wantNear(t, "the width of its interval", e.High-e.Low, 0, c.want/2)
 	}
 	other := grownGraph(t, &model.Price{Links: 2, Offset: 1}, model.Options{Nodes: len(links)})
-	if _, err := Snapshot(t.Context(), other, SnapshotOptions{Simulator: simulator}); !errors.Is(err, fault.ErrOption) {
+	if _, err := Snapshot(t.Context(), other, Options{Simulator: simulator}); !errors.Is(err, fault.ErrOption) {
 		t.Errorf("a simulator for other out-degrees gave %v", err)
 	}
 }
@@ -67,11 +67,11 @@ func TestAgeingAndStaticGraphsAreNamed(t *testing.T) {
 		t.Skip("simulates thousands of networks")
 	}
 	aged := grownGraph(t, &model.Mixed{Links: 3, Gamma: 1, Offset: 1, HalfLife: 40}, model.Options{Nodes: 600, Directed: true})
-	if s := snapshotOf(t, aged, SnapshotOptions{}); !slices.Equal(s.Mechanisms, []string{byDegree, byAgeing}) {
+	if s := snapshotOf(t, aged, Options{}); !slices.Equal(s.Mechanisms, []string{byDegree, byAgeing}) {
 		t.Errorf("ageing gave %v: %v", s.Mechanisms, s.Findings().All())
 	}
 	static := grownGraph(t, &model.GNP{P: 0.02}, model.Options{Nodes: 300, Directed: true})
-	if s := snapshotOf(t, static, SnapshotOptions{}); s.Nearest != "gnp" || s.Plausible == nil || s.Mechanisms != nil {
+	if s := snapshotOf(t, static, Options{}); s.Nearest != "gnp" || s.Plausible == nil || s.Mechanisms != nil {
 		t.Errorf("a random graph gave %v: %v", s.Plausible, s.Findings().All())
 	}
 }
@@ -127,7 +127,7 @@ func gridOf(t *testing.T, side uint32) *graph.Graph {
 }
 
 func TestStreetsGetNoGrowthStory(t *testing.T) {
-	for _, opt := range []SnapshotOptions{{}, {DegreesOnly: true}} {
+	for _, opt := range []Options{{}, {DegreesOnly: true}} {
 		s := snapshotOf(t, gridOf(t, 15), opt)
 		if text := strings.Join(s.Findings().All(), " "); s.Plausible != nil || s.Mechanisms != nil || !strings.Contains(text, "nothing points to preferential attachment") {
 			t.Errorf("a grid is %v by %v: %s", s.Plausible, s.Mechanisms, text)
@@ -139,7 +139,7 @@ func TestSmallNetworkIsHedgedAndRepeatable(t *testing.T) {
 	g := grownGraph(t, &model.BarabasiAlbert{Links: 2}, model.Options{Nodes: 34})
 	var trees []table.Object
 	for _, workers := range []int{1, 4} {
-		s, err := Snapshot(parallel.WithWorkers(t.Context(), workers), g, SnapshotOptions{})
+		s, err := Snapshot(parallel.WithWorkers(t.Context(), workers), g, Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -153,7 +153,7 @@ func TestSmallNetworkIsHedgedAndRepeatable(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Snapshot(ctx, g, SnapshotOptions{}); !errors.Is(err, context.Canceled) {
+	if _, err := Snapshot(ctx, g, Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("after cancellation got %v", err)
 	}
 }
@@ -177,7 +177,7 @@ func TestOddShapes(t *testing.T) {
 	}
 	for name, edges := range shapes {
 		for _, directed := range []bool{true, false} {
-			s, err := Snapshot(t.Context(), graphOf(t, 0, directed, edges), SnapshotOptions{})
+			s, err := Snapshot(t.Context(), graphOf(t, 0, directed, edges), Options{})
 			if name == "one edge" && errors.Is(err, ErrTooFew) {
 				continue
 			}

@@ -115,11 +115,11 @@ func TestCheckPassesTheTruthAndNamesWhatIsMissed(t *testing.T) {
 		}
 		return net.Graph, nil
 	}
-	own, err := CheckByRegrowing(t.Context(), grownGraph(t, &model.Uniform{Links: 3}, model.Options{Nodes: 500}), 120, regrow)
+	own, err := CheckByRegrowing(t.Context(), grownGraph(t, &model.Uniform{Links: 3}, model.Options{Nodes: 500}), regrow)
 	if err != nil || !own.Passed || len(own.Misses()) > 0 {
 		t.Errorf("uniform growth against itself: %+v, %v", own, err)
 	}
-	other, err := CheckByRegrowing(t.Context(), grownGraph(t, &model.BarabasiAlbert{Links: 3}, model.Options{Nodes: 500}), 120, regrow)
+	other, err := CheckByRegrowing(t.Context(), grownGraph(t, &model.BarabasiAlbert{Links: 3}, model.Options{Nodes: 500}), regrow)
 	if err != nil || other.Passed || !slices.ContainsFunc(other.Misses(), func(x Comparison) bool { return x.Name == "hub_share" && x.Z > 0 }) {
 		t.Errorf("preferential against uniform growth: %+v, %v", other, err)
 	}

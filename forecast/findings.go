@@ -52,7 +52,7 @@ func (r *Result) findRisers(g *graph.Graph) {
 func (r *Result) Findings() accrete.Findings {
 	test := r.Backtest
 	if test == nil {
-		return accrete.Headline("Cannot tell who will grow: the history has too few links, nodes or distinct times to test a forecast on.")
+		return accrete.Headline("Cannot tell who will grow: " + r.Notes["backtest"] + ".")
 	}
 	rival := slices.MinFunc(test.Methods[:ageing], func(a, b Score) int { return cmp.Compare(a.Error, b.Error) })
 	comparison := fmt.Sprintf("against %.3f for the best simple rule (%s)", rival.Error, rival.Method)

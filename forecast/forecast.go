@@ -42,6 +42,8 @@ type Result struct {
 	Gainer   *Riser    `json:"gainer,omitempty"` // the node that is to gain the most links
 	Remarks  []string  `json:"remarks,omitempty"`
 
+	Notes map[string]string `json:"notes,omitempty"`
+
 	Nodes []Node `json:"-"` // by falling forecast
 
 	// OriginTime and HorizonLength are in the unit of the history's clock.
@@ -87,6 +89,8 @@ func Links(ctx context.Context, net *graph.Network, opt Options) (*Result, error
 	fitted := r.reach(origin, horizon, 1, beforeForecast)
 	tested, fitted = r.populated(origin, tested, 2), r.populated(origin, fitted, 1)
 	if !(min(tested, fitted) > 0) || r.present(origin-max(2*tested, fitted)) < fewestNodes {
+		const reason = "the history has too few links, nodes or distinct times to test a forecast on"
+		result.Notes = map[string]string{"backtest": reason, "offset": reason}
 		result.Nodes = stillThere(r.currentOnly(), net.History, origin)
 		return result, nil
 	}

@@ -17,7 +17,7 @@ import (
 // them. Past 400,000 links or 100,000 nodes only the start of the history is regrown. If the check
 // fails, the twin is tuned to the observed degrees.
 func (a *Analysis) Fit(ctx context.Context) (*Fit, error) {
-	const runs, mostLinks, mostNodes = 99, 400_000, 100_000
+	const mostLinks, mostNodes = 400_000, 100_000
 	f, err := a.compareMechanisms(ctx)
 	if err != nil || f.Twin == nil {
 		return f, err
@@ -33,7 +33,7 @@ func (a *Analysis) Fit(ctx context.Context) (*Fit, error) {
 		return nil, err
 	}
 	m, original := twin.Model()
-	f.Check, err = fit.CheckByRegrowing(ctx, observed, runs, func(ctx context.Context, run int) (*graph.Graph, error) {
+	f.Check, err = fit.CheckByRegrowing(ctx, observed, func(ctx context.Context, run int) (*graph.Graph, error) {
 		opt, stream := original, random.New(a.seed).At(uint64(run))
 		opt.Seed = stream.Uint64()
 		net, err := model.Grow(ctx, m, opt)

@@ -32,6 +32,8 @@ type Fitness struct {
 	Groups   *Comparison  `json:"groups,omitempty"`  // set by [Fitness.Compare]
 	Basis    *Basis       `json:"basis,omitempty"`
 
+	Notes map[string]string `json:"notes,omitempty"`
+
 	Nodes []NodeFitness `json:"-"` // by falling fitness
 	graph *graph.Graph
 }
@@ -80,6 +82,7 @@ func (a *Analysis) Fitness(ctx context.Context) (*Fitness, error) {
 		f.Nodes[arc.To].Links++
 	}
 	if a.whole.tooSmall() {
+		f.Notes = map[string]string{"gamma": f.Basis.tooFew(), "offset": f.Basis.tooFew()}
 		return f, nil
 	}
 	best, err := a.whole.best(ctx, formsOf(fourModels...))

@@ -47,11 +47,11 @@ by link on the later links. Its JSON then holds a twin for grow --like.`,
 		if net.History != nil && !*snapshot && !*degreesOnly {
 			return a.fitHistory(ctx, net, direction)
 		}
-		return a.fitSnapshot(ctx, net.Graph, direction, fit.SnapshotOptions{DegreesOnly: *degreesOnly, Seed: a.seed})
+		return a.fitSnapshot(ctx, net.Graph, direction, fit.Options{DegreesOnly: *degreesOnly, Seed: a.seed})
 	})
 }
 
-func (a *app) fitSnapshot(ctx context.Context, g *graph.Graph, direction graph.Direction, opt fit.SnapshotOptions) (_ result, err error) {
+func (a *app) fitSnapshot(ctx context.Context, g *graph.Graph, direction graph.Direction, opt fit.Options) (_ result, err error) {
 	var remarks []string
 	switch {
 	case g.Directed() && direction == graph.Out:

@@ -41,7 +41,7 @@ func (a *app) fitHistory(ctx context.Context, net *graph.Network, direction grap
 	if f.Fit, err = analysis.Fit(ctx); err != nil {
 		return result{}, err
 	}
-	if s, err := fit.Snapshot(ctx, net.Graph, fit.SnapshotOptions{DegreesOnly: true, Seed: a.seed}); err == nil {
+	if s, err := fit.Snapshot(ctx, net.Graph, fit.Options{DegreesOnly: true, Seed: a.seed}); err == nil {
 		f.UniformShare = s.UniformShare
 	} else if !errors.Is(err, fit.ErrTooFew) {
 		return result{}, err

@@ -74,7 +74,7 @@ func (b *bench) fit(g *graph.Graph) *fit.SnapshotFit {
 		i = len(b.simulators)
 		b.simulators = append(b.simulators, fit.NewSimulator(g, b.root.Uint64()))
 	}
-	return must(fit.Snapshot(b.ctx, g, fit.SnapshotOptions{Simulator: b.simulators[i]}))
+	return must(fit.Snapshot(b.ctx, g, fit.Options{Simulator: b.simulators[i]}))
 }
 
 // A confusion counts the nearest models for one truth.

@@ -37,7 +37,7 @@ func (s *study) growthExponent(m model.Model, directed bool) estimator {
 func (s *study) kernelPower(m model.Model) estimator {
 	return func(n int, seed uint64) (float64, float64) {
 		g := s.grow(m, model.Options{Nodes: n, Seed: seed}, false)
-		models := must(fit.Snapshot(s.ctx, g, fit.SnapshotOptions{DegreesOnly: true, Seed: seed + 1})).Models
+		models := must(fit.Snapshot(s.ctx, g, fit.Options{DegreesOnly: true, Seed: seed + 1})).Models
 		gamma := models[slices.IndexFunc(models, func(m fit.ModelFit) bool { return m.Name == "nonlinear" })].Degrees.Parameters["gamma"]
 		return gamma.Low, gamma.High
 	}
