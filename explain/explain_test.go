@@ -120,6 +120,10 @@ func TestRegularShapesAreToldAsSuch(t *testing.T) {
 			rows(func(i int) string { return fmt.Sprintf("%d %d %d-01-01", i, i/3, 2001+2*i/n) }),
 			[]string{"The times were no help", "!differ in fitness"},
 		},
+		"a grid laid row by row": {
+			"source target time\n" + rows(func(i int) string { return fmt.Sprintf("%d %d %d\n%d %d %d", i, i-1, i, i, max(0, i-15), i) }),
+			[]string{"Not scale-free", "!rich get richer,", "!exponent -"},
+		},
 		"34 dated nodes": {
 			"source target time\n" + rows(func(i int) string { return fmt.Sprint(2+i%32, i*i%(2+i%32), 2+i%32) }),
 			[]string{"too rough to say", "!is forecast to"},

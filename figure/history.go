@@ -91,7 +91,8 @@ func Fitness(f *history.Fitness) *Figure {
 		})
 	}
 	distribution := &Chart{
-		Title: "The distribution of fitness", X: Axis{Label: "fitness (1 is average)", Scale: Log}, Y: Axis{Label: "share of nodes per decade"},
+		Title: "The distribution of fitness", X: Axis{Label: "fitness (1 is average)", Scale: Log}, Y: Axis{Label: "share of nodes per factor of ten"},
+		Note: "The estimates assume that family, so agreement with it is no test of it.",
 		Series: []Series{
 			{Name: "estimated", Points: density(func(b history.DensityBin) float64 { return b.Share })},
 			{Name: "best family: " + f.Family, Kind: Curve, Points: density(func(b history.DensityBin) float64 { return b.Fitted })},

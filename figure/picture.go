@@ -186,8 +186,8 @@ func (p *Picture) drawLinks(c *canvas.Canvas, centres []canvas.Point, radii []fl
 	c.Polygons(canvas.Style{Fill: colour}, heads...)
 }
 
-// drawLabels puts each name on a side of its node where it covers no other name
-// or named node, and the fewest other nodes.
+// drawLabels puts each name inside its node, or else on a side where it covers no
+// other name or named node, and the fewest other nodes.
 func (p *Picture) drawLabels(c *canvas.Canvas, centres []canvas.Point, radii []float64, width float64) {
 	type box struct{ left, top, right, bottom float64 }
 	named := min(p.Labels, len(p.Nodes))
@@ -200,6 +200,10 @@ func (p *Picture) drawLabels(c *canvas.Canvas, centres []canvas.Point, radii []f
 	for i, node := range p.Nodes[:named] {
 		name, at, r := shorten(node.Name, smallSize, 110), centres[i], radii[i]+1
 		w := canvas.TextWidth(name, smallSize)
+		if math.Hypot(w, smallSize) < 1.25*radii[i] { // a hub's neighbours would crowd a name beside it
+			c.Write(canvas.Text{At: canvas.Point{X: at.X, Y: at.Y + 2.4}, Text: name, Size: smallSize, Color: ink, Anchor: canvas.Middle, Halo: true})
+			continue
+		}
 		best, least := box{}, math.Inf(1)
 		for _, corner := range []canvas.Point{
 			{X: at.X + r, Y: at.Y - smallSize/2}, {X: at.X - r - w, Y: at.Y - smallSize/2},

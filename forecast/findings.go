@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
@@ -76,7 +77,7 @@ func (r *Result) outlook() []string {
 	if r.TimeUnit == "steps" {
 		origin = "step " + origin
 	}
-	period := fmt.Sprintf("the %s after %s", r.Horizon, origin)
+	period := fmt.Sprintf("the %s after %s", strings.TrimPrefix(r.Horizon, "1 "), origin)
 	top := r.Gainer
 	switch {
 	case len(r.Nodes) < fewestToName:
