@@ -121,7 +121,7 @@ func TestRegularShapesAreToldAsSuch(t *testing.T) {
 			[]string{"The times were no help", "!differ in fitness"},
 		},
 		"a grid laid row by row": {
-			"source target time\n" + rows(func(i int) string { return fmt.Sprintf("%d %d %d\n%d %d %d", i, i-1, i, i, max(0, i-15), i) }),
+			"source target time\n" + rows(func(i int) string { return fmt.Sprintf("%d %d %d\n%d %d %d", i+15, i+14, i, i+15, i, i) }),
 			[]string{"Not scale-free", "!rich get richer,", "!exponent -"},
 		},
 		"34 dated nodes": {
