@@ -278,7 +278,9 @@ func Survivor(ctx context.Context, g *graph.Graph, names []string, seed uint64) 
 			continue
 		}
 		f, err := s.fit(ctx, c, observed)
-		if err != nil {
+		if c.isUngrowable(err) {
+			continue
+		} else if err != nil {
 			return nil, err
 		}
 		if f.Passed {
@@ -296,7 +298,9 @@ func (s *Simulator) choose(ctx context.Context, g *graph.Graph, prompted, varian
 	try := func(candidates []*candidate) error {
 		for _, c := range candidates {
 			f, err := s.fit(ctx, c, observed)
-			if err != nil {
+			if c.isUngrowable(err) {
+				continue
+			} else if err != nil {
 				return err
 			}
 			// A rare form that fails is no nearest model, unless a usual form of it is.

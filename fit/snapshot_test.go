@@ -160,7 +160,13 @@ func TestSmallNetworkIsHedgedAndRepeatable(t *testing.T) {
 
 // Every shape must give an answer, or be refused as too small.
 func TestOddShapes(t *testing.T) {
-	shapes := map[string][][2]uint32{"one edge": {{0, 1}}}
+	shapes := map[string][][2]uint32{
+		"one edge": {{0, 1}},
+		"too small to lose so many links": {
+			{0, 1}, {0, 2}, {0, 3}, {0, 4}, {0, 5}, {0, 7}, {0, 8}, {0, 9}, {1, 6}, {1, 8}, {1, 9}, {2, 4}, {2, 5}, {2, 6},
+			{2, 9}, {3, 4}, {3, 5}, {3, 6}, {3, 7}, {3, 9}, {6, 8}, {7, 8}, {8, 9},
+		},
+	}
 	r := random.New(1)
 	for u := range uint32(14) {
 		shapes["star"] = append(shapes["star"], [2]uint32{u + 1, 0})

@@ -2,9 +2,11 @@ package fit
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"slices"
 
+	"github.com/accrete/accrete/internal/fault"
 	"github.com/accrete/accrete/internal/numeric"
 	"github.com/accrete/accrete/model"
 	"github.com/accrete/accrete/structure"
@@ -35,6 +37,12 @@ func variant(name, mechanism string, form [3]int, build func(x []float64) model.
 		name: name, key: variantKey | key, mechanisms: []string{mechanism}, complexity: len(parameters), parameters: parameters, model: build,
 		ownLinks: true, rare: true,
 	}
+}
+
+// isUngrowable reports whether err is the model's refusal of the network's size, as
+// when a newcomer to a small, dense network would need more links than there are nodes.
+func (c *candidate) isUngrowable(err error) bool {
+	return c.ownLinks && errors.Is(err, fault.ErrOption)
 }
 
 // widerKernels extends the ranges of the offset and the exponent.
