@@ -109,7 +109,7 @@ func (a *app) report(ctx context.Context, cmd *cobra.Command, err error) int {
 		return 0
 	case ctx.Err() != nil:
 		return exitInterrupted
-	case errors.Is(err, syscall.EPIPE):
+	case closedPipe(err):
 		return 0
 	case !a.started:
 		fmt.Fprintf(os.Stderr, "accrete: %s; see '%s --help'\n", words.Safe(oneLine(err)), cmd.CommandPath())

@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"syscall"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -163,7 +162,7 @@ func (c *sweepCall) run(ctx context.Context) error {
 		}
 		return c.present(r), nil
 	})
-	if err == nil || errors.Is(err, syscall.EPIPE) {
+	if err == nil || closedPipe(err) {
 		c.dropResumeFile()
 	}
 	return err
