@@ -64,8 +64,8 @@ func TestHardCases(t *testing.T) {
 		{"loops-and-repeats.txt", plain, "betweenness", raw, byName{"a": 1.5, "b": 1.5, "c": 0.5, "d": 0.5, "e": 0}},
 	} {
 		t.Run(c.file+" "+c.measure, func(t *testing.T) {
-			g := must(graphio.ReadFile(t.Context(), testenv.Case(c.file), c.read)).Graph
-			s := must(Rank(t.Context(), g, []string{c.measure}, c.opt)).Scores[0]
+			g := testenv.Must(graphio.ReadFile(t.Context(), testenv.Case(c.file), c.read)).Graph
+			s := testenv.Must(Rank(t.Context(), g, []string{c.measure}, c.opt)).Scores[0]
 			for name, want := range c.want {
 				u, found := g.Find(name)
 				if got := s.Values[u]; !found || !(math.Abs(got-want) <= 1e-11*want) && (!math.IsNaN(got) || !math.IsNaN(want)) {
@@ -89,7 +89,7 @@ func chainOf(n uint32, directed bool) testgraph.Spec {
 
 func TestCentralization(t *testing.T) {
 	by := []string{"degree", "closeness", "betweenness"}
-	path := must(Rank(t.Context(), chainOf(5, false).Build(t), by, Options{Scale: Raw})).Scores
+	path := testenv.Must(Rank(t.Context(), chainOf(5, false).Build(t), by, Options{Scale: Raw})).Scores
 	testgraph.Close(t, "the path", 1e-15, []float64{*path[0].Centralization, *path[1].Centralization, *path[2].Centralization}, 1.0/6, 19.0/45, 5.0/12)
 
 	// The most central network is a star, with links both ways or inwards as the measure needs.
@@ -103,7 +103,7 @@ func TestCentralization(t *testing.T) {
 				star.Edges = append(star.Edges, testgraph.Edge{To: u})
 			}
 		}
-		for _, s := range must(Rank(t.Context(), star.Build(t), c.by, Options{})).Scores {
+		for _, s := range testenv.Must(Rank(t.Context(), star.Build(t), c.by, Options{})).Scores {
 			testgraph.Close(t, s.Measure, 1e-15, []float64{*s.Centralization}, 1)
 		}
 	}
@@ -154,7 +154,7 @@ func TestLikeNodesTieExactly(t *testing.T) {
 			}
 		}
 		by := []string{"pagerank", "degree", "betweenness", "closeness", "harmonic", "eigenvector", "katz", "authority", "clustering"}
-		for _, scores := range must(Rank(t.Context(), s.Build(t), by, Options{})).Scores {
+		for _, scores := range testenv.Must(Rank(t.Context(), s.Build(t), by, Options{})).Scores {
 			for u, v := range name {
 				testgraph.Close(t, scores.Measure, 0, scores.Values[u:u+1], scores.Values[v+n])
 			}
@@ -214,14 +214,14 @@ func TestWeightsOfAnyMagnitude(t *testing.T) {
 	by := []string{"betweenness", "pagerank", "eigenvector", "authority", "clustering"}
 	for _, directed := range []bool{false, true} {
 		s := testgraph.Grow(1, testgraph.Uniform, 40, 3, directed, graph.Length)
-		want := must(Rank(t.Context(), s.Build(t), by, Options{})).Scores
+		want := testenv.Must(Rank(t.Context(), s.Build(t), by, Options{})).Scores
 		for _, factor := range []float64{1e-200, 1e-17, math.Pi, 1e200} {
 			scaled := s
 			scaled.Edges = slices.Clone(s.Edges)
 			for i := range scaled.Edges {
 				scaled.Edges[i].Weight *= factor
 			}
-			for i, got := range must(Rank(t.Context(), scaled.Build(t), by, Options{})).Scores {
+			for i, got := range testenv.Must(Rank(t.Context(), scaled.Build(t), by, Options{})).Scores {
 				testgraph.Close(t, got.Measure, 1e-11, append(got.Values, got.Eigenvalue*factor), append(want[i].Values, want[i].Eigenvalue)...)
 			}
 		}

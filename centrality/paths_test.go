@@ -10,6 +10,7 @@ import (
 
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/parallel"
+	"github.com/accrete/accrete/internal/testenv"
 	"github.com/accrete/accrete/internal/testgraph"
 )
 
@@ -56,10 +57,10 @@ func slowPaths(g *graph.Graph) [3][]float64 {
 func TestPathsMatchTheirDefinitions(t *testing.T) {
 	check := func(t *testing.T, _ testgraph.Spec, g *graph.Graph) {
 		want := slowPaths(g)
-		testgraph.Close(t, "betweenness", 1e-12, must(Betweenness(t.Context(), g, Options{Scale: Raw})), want[0]...)
-		testgraph.Close(t, "closeness", 1e-12, must(Closeness(t.Context(), g, Options{})), want[1]...)
-		testgraph.Close(t, "harmonic, outwards", 1e-12, must(Harmonic(t.Context(), g.Reverse(), Options{Direction: graph.Out})), want[2]...)
-		together := must(Rank(t.Context(), g, pathMeasures, Options{Scale: Raw})).Scores
+		testgraph.Close(t, "betweenness", 1e-12, testenv.Must(Betweenness(t.Context(), g, Options{Scale: Raw})), want[0]...)
+		testgraph.Close(t, "closeness", 1e-12, testenv.Must(Closeness(t.Context(), g, Options{})), want[1]...)
+		testgraph.Close(t, "harmonic, outwards", 1e-12, testenv.Must(Harmonic(t.Context(), g.Reverse(), Options{Direction: graph.Out})), want[2]...)
+		together := testenv.Must(Rank(t.Context(), g, pathMeasures, Options{Scale: Raw})).Scores
 		testgraph.Close(t, "betweenness, shared", 1e-12, together[0].Values, want[0]...)
 		testgraph.Close(t, "harmonic, shared", 1e-12, together[2].Values, want[2]...)
 	}
@@ -77,9 +78,9 @@ func TestASmallWorldWithALongTail(t *testing.T) {
 	for i := range s.Edges {
 		s.Edges[i].Weight = 1
 	}
-	byHops := must(Rank(t.Context(), s.Build(t), pathMeasures, Options{Scale: Raw}))
+	byHops := testenv.Must(Rank(t.Context(), s.Build(t), pathMeasures, Options{Scale: Raw}))
 	s.Weighting = graph.Length
-	for i, want := range must(Rank(t.Context(), s.Build(t), pathMeasures, Options{Scale: Raw})).Scores {
+	for i, want := range testenv.Must(Rank(t.Context(), s.Build(t), pathMeasures, Options{Scale: Raw})).Scores {
 		testgraph.Close(t, want.Measure, 1e-12, byHops.Scores[i].Values, want.Values...)
 	}
 }
@@ -100,7 +101,7 @@ func TestPathCountsOfEveryMagnitude(t *testing.T) {
 		for i := 3*fans + 1; i < 5*fans; i++ {
 			link(i, i+1)
 		}
-		b := must(Betweenness(t.Context(), s.Build(t), Options{Scale: Raw}))
+		b := testenv.Must(Betweenness(t.Context(), s.Build(t), Options{Scale: Raw}))
 		testgraph.Close(t, "a joint, a middle and the path", 1e-12, []float64{b[30], b[31], b[5*fans-1]}, 30*(3*fans-30), 31*(3*fans-32)/2.0, 2*fans-1)
 	}
 }
@@ -116,7 +117,7 @@ func bitsOf(r *Ranking) (all []uint64) {
 
 func TestShardsMergeToTheSameBits(t *testing.T) {
 	testgraph.Each(t, 12, 700, func(t *testing.T, _ testgraph.Spec, g *graph.Graph) {
-		want := bitsOf(must(Rank(t.Context(), g, pathMeasures, Options{})))
+		want := bitsOf(testenv.Must(Rank(t.Context(), g, pathMeasures, Options{})))
 		for _, shards := range []int{2, 13} {
 			var opt Options
 			for shard := shards - 1; shard >= 0; shard-- {
@@ -124,14 +125,14 @@ func TestShardsMergeToTheSameBits(t *testing.T) {
 					file bytes.Buffer
 					part PathSums
 				)
-				must(0, gob.NewEncoder(&file).Encode(must(SumPaths(t.Context(), g, pathMeasures, Options{}, shard, shards))))
-				if must(0, gob.NewDecoder(&file).Decode(&part)); opt.Paths == nil {
+				testenv.Must(0, gob.NewEncoder(&file).Encode(testenv.Must(SumPaths(t.Context(), g, pathMeasures, Options{}, shard, shards))))
+				if testenv.Must(0, gob.NewDecoder(&file).Decode(&part)); opt.Paths == nil {
 					opt.Paths = &part
 				} else {
-					must(0, opt.Paths.Merge(&part))
+					testenv.Must(0, opt.Paths.Merge(&part))
 				}
 			}
-			if !slices.Equal(bitsOf(must(Rank(t.Context(), g, pathMeasures, opt))), want) {
+			if !slices.Equal(bitsOf(testenv.Must(Rank(t.Context(), g, pathMeasures, opt))), want) {
 				t.Errorf("%d shards differ from one", shards)
 			}
 		}
@@ -143,7 +144,7 @@ func TestThreadsDoNotChangeABit(t *testing.T) {
 	for i, weighting := range []graph.Weighting{graph.Unweighted, graph.Unweighted, graph.Strength, graph.Length} {
 		g := testgraph.Grow(3, testgraph.Uniform, 9000, 3, i%2 == 0, weighting).Build(t)
 		run := func(threads int) []uint64 {
-			return bitsOf(must(Rank(parallel.WithWorkers(t.Context(), threads), g, by, Options{Samples: 40})))
+			return bitsOf(testenv.Must(Rank(parallel.WithWorkers(t.Context(), threads), g, by, Options{Samples: 40})))
 		}
 		if !slices.Equal(run(1), run(5)) {
 			t.Errorf("graph %d differs between 1 and 5 threads", i)
@@ -154,9 +155,9 @@ func TestThreadsDoNotChangeABit(t *testing.T) {
 func TestSampledScoresKeepTheirBound(t *testing.T) {
 	testgraph.Each(t, 30, 600, func(t *testing.T, _ testgraph.Spec, g *graph.Graph) {
 		for _, opt := range []Options{{}, {Scale: Raw}, {ReachableOnly: true}} {
-			exact := must(Rank(t.Context(), g, pathMeasures, opt))
+			exact := testenv.Must(Rank(t.Context(), g, pathMeasures, opt))
 			opt.Samples = (g.Nodes() + 1) / 3
-			for i, s := range must(Rank(t.Context(), g, pathMeasures, opt)).Scores {
+			for i, s := range testenv.Must(Rank(t.Context(), g, pathMeasures, opt)).Scores {
 				for u, value := range s.Values {
 					if gap := math.Abs(value - exact.Scores[i].Values[u]); gap > 1e-12 && (s.Bound == nil || gap > s.Bound.Error*(1+1e-12)) {
 						t.Fatalf("%s of node %d is off by %v, and the bound is %+v", s.Measure, u, gap, s.Bound)
@@ -174,11 +175,11 @@ func TestSampledScoresAreUnbiased(t *testing.T) {
 		const runs = 400
 		var totals [2]float64
 		for seed := range uint64(runs) {
-			for i, s := range must(Rank(t.Context(), g, by, Options{Samples: 30, Seed: seed})).Scores {
+			for i, s := range testenv.Must(Rank(t.Context(), g, by, Options{Samples: 30, Seed: seed})).Scores {
 				totals[i] += s.Values[0] + s.Values[1] + s.Values[2]
 			}
 		}
-		for i, s := range must(Rank(t.Context(), g, by, Options{})).Scores {
+		for i, s := range testenv.Must(Rank(t.Context(), g, by, Options{})).Scores {
 			testgraph.Close(t, fmt.Sprint(s.Measure, directed), 0.05, []float64{totals[i] / runs / (s.Values[0] + s.Values[1] + s.Values[2])}, 1)
 		}
 	}

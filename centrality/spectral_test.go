@@ -11,15 +11,9 @@ import (
 
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/spectral"
+	"github.com/accrete/accrete/internal/testenv"
 	"github.com/accrete/accrete/internal/testgraph"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func dense(g *graph.Graph) *mat.Dense {
 	return mat.NewDense(g.Nodes(), g.Nodes(), slices.Concat(testgraph.Strengths(g)...))
@@ -98,7 +92,7 @@ func TestEigenvectorMatchesADenseSolver(t *testing.T) {
 		} else if acyclic || g.Nodes() == 1 {
 			return
 		}
-		s := must(ranking, err).Scores[0]
+		s := testenv.Must(ranking, err).Scores[0]
 		if !g.Directed() {
 			want, dimension, tolerance := project(a, ones(g.Nodes()))
 			if testgraph.Close(t, "eigenvector", tolerance, s.Values, scaledTo(want, 2)...); s.NotUnique != (dimension > 1) {
@@ -121,7 +115,7 @@ func TestEigenvectorOfANearlyAcyclicGraph(t *testing.T) {
 			s.Edges = append(s.Edges, testgraph.Edge{From: u, To: v})
 		}
 	}
-	value := must(Rank(t.Context(), s.Build(t), []string{"eigenvector"}, Options{})).Scores[0].Eigenvalue
+	value := testenv.Must(Rank(t.Context(), s.Build(t), []string{"eigenvector"}, Options{})).Scores[0].Eigenvalue
 	testgraph.Close(t, "the logarithm of each side", 1e-8, []float64{58 * math.Log1p(1/value)}, 201*math.Log(value))
 }
 
@@ -143,9 +137,9 @@ func TestKatzAndBonacichMatchElimination(t *testing.T) {
 		for _, share := range []float64{0.85, -0.6, 0.99, 0} {
 			beta := share / max(1, radius(a), mat.Max(a))
 			opt := Options{Beta: &beta, Scale: Raw}
-			testgraph.Close(t, "katz", 1e-9, must(Katz(t.Context(), g, opt)), solve(a.T(), beta, ones(n))...)
+			testgraph.Close(t, "katz", 1e-9, testenv.Must(Katz(t.Context(), g, opt)), solve(a.T(), beta, ones(n))...)
 			opt.Direction = graph.Out
-			testgraph.Close(t, "bonacich", 1e-9, must(Bonacich(t.Context(), g, opt)), solve(a, beta, times(a, ones(n)))...)
+			testgraph.Close(t, "bonacich", 1e-9, testenv.Must(Bonacich(t.Context(), g, opt)), solve(a, beta, times(a, ones(n)))...)
 		}
 	})
 }
@@ -168,9 +162,9 @@ func TestPageRankMatchesElimination(t *testing.T) {
 					moves.SetRow(u, home)
 				}
 			}
-			testgraph.Close(t, "pagerank", 1e-13, must(PageRank(t.Context(), g, opt)), scaledTo(solve(moves.T(), opt.damping(), home), 1)...)
+			testgraph.Close(t, "pagerank", 1e-13, testenv.Must(PageRank(t.Context(), g, opt)), scaledTo(solve(moves.T(), opt.damping(), home), 1)...)
 			opt.Damping, opt.Steps = new(1.0), new(2)
-			testgraph.Close(t, "two steps", 1e-14, must(PageRank(t.Context(), g, opt)), times(moves.T(), times(moves.T(), home))...)
+			testgraph.Close(t, "two steps", 1e-14, testenv.Must(PageRank(t.Context(), g, opt)), times(moves.T(), times(moves.T(), home))...)
 		}
 	})
 }

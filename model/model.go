@@ -105,7 +105,7 @@ func (d Declaration) Flags() []string {
 	return flags
 }
 
-// Call returns an example of the given command, grow or theory, that runs as it stands.
+// Call returns an example of the given command, grow, theory or sweep, that runs as it stands.
 func (d Declaration) Call(command string) string {
 	call := fmt.Sprintf("accrete %s %s %s", command, d.Name, d.Example)
 	if strings.Contains(d.Example, "--start -") {

@@ -40,10 +40,10 @@ func TestHardCases(t *testing.T) {
 		{"single-node.net", plain, byKey{"diameter": 0, "assortativity": math.NaN(), "components": 1, "mean_distance": math.NaN()}},
 		{"bowtie-all-parts.txt", directed, byKey{"bowtie.core": 3, "bowtie.in": 2, "bowtie.out": 2, "bowtie.tubes": 1, "bowtie.tendrils": 2, "bowtie.other": 1, "bowtie.disconnected": 2}},
 	} {
-		g := must(graphio.ReadFile(t.Context(), testenv.Case(c.file), c.read)).Graph
-		all := must(Describe(t.Context(), g, Options{}))
+		g := testenv.Must(graphio.ReadFile(t.Context(), testenv.Case(c.file), c.read)).Graph
+		all := testenv.Must(Describe(t.Context(), g, Options{}))
 		for key, want := range c.want {
-			alone := must(Measure(t.Context(), g, Options{Only: []string{key}}))[0]
+			alone := testenv.Must(Measure(t.Context(), g, Options{Only: []string{key}}))[0]
 			if testgraph.Close(t, c.file+" "+key, 1e-14, []float64{alone, all.Numbers()[key]}, want, want); math.IsNaN(want) && all.Notes[key] == "" {
 				t.Errorf("%s: %s is undefined with no reason", c.file, key)
 			}
@@ -64,14 +64,14 @@ func TestEveryKeyNamesAField(t *testing.T) {
 
 func TestEmptyGraph(t *testing.T) {
 	for _, directed := range []bool{false, true} {
-		s := must(Describe(t.Context(), testgraph.Spec{Directed: directed}.Build(t), Options{}))
+		s := testenv.Must(Describe(t.Context(), testgraph.Spec{Directed: directed}.Build(t), Options{}))
 		testgraph.Close(t, "stats", 0, []float64{float64(s.Components), *s.Diameter, *s.MeanDistance}, 0, 0, math.NaN())
 	}
 }
 
 func TestDistancesMatchAllPairs(t *testing.T) {
 	check := func(t *testing.T, _ testgraph.Spec, g *graph.Graph) {
-		all, d := finiteDistances(g), must(DistancesOf(t.Context(), g, Options{}))
+		all, d := finiteDistances(g), testenv.Must(DistancesOf(t.Context(), g, Options{}))
 		testgraph.Close(t, "pairs, mean and longest", 1e-12, []float64{d.Pairs, d.Mean, d.Longest}, float64(len(all)), stat.Mean(all, nil), slices.Max(append(all, 0)))
 		if len(all) > 0 {
 			testgraph.Close(t, "effective diameter", 1e-3, []float64{d.Effective}, all[(9*len(all)+9)/10-1])
@@ -84,9 +84,9 @@ func TestDistancesMatchAllPairs(t *testing.T) {
 func TestSampledDistancesKeepTheirBounds(t *testing.T) {
 	intervals, missed := 0, 0
 	testgraph.Each(t, 30, 500, func(t *testing.T, _ testgraph.Spec, g *graph.Graph) {
-		exact := must(DistancesOf(t.Context(), g, Options{}))
+		exact := testenv.Must(DistancesOf(t.Context(), g, Options{}))
 		for seed := range uint64(10) {
-			d := must(DistancesOf(t.Context(), g, Options{Samples: 64, Seed: seed}))
+			d := testenv.Must(DistancesOf(t.Context(), g, Options{Samples: 64, Seed: seed}))
 			for bound, want := range map[*Interval]float64{d.MeanBound: exact.Mean, d.EffectiveBound: exact.Effective, d.PairsBound: exact.Pairs} {
 				if bound == nil {
 					continue
@@ -104,7 +104,7 @@ func TestSampledDistancesKeepTheirBounds(t *testing.T) {
 
 func TestDiameterBoundsHoldAtAnyBudget(t *testing.T) {
 	testgraph.Each(t, 40, 1000, func(t *testing.T, _ testgraph.Spec, g *graph.Graph) {
-		want, lengths := must(DistancesOf(t.Context(), g, Options{})).Longest, must(traverse.Lengths(g))
+		want, lengths := testenv.Must(DistancesOf(t.Context(), g, Options{})).Longest, testenv.Must(traverse.Lengths(g))
 		for _, searches := range []float64{0, 10, 60, math.Inf(1)} {
 			low, high, err := lengths.Diameter(t.Context(), searches*float64(lengths.Size()))
 			if err != nil || low > want*(1+1e-11) || high < want*(1-1e-11) || math.IsInf(high, 1) || math.IsInf(searches, 1) && low != high {
@@ -117,7 +117,7 @@ func TestDiameterBoundsHoldAtAnyBudget(t *testing.T) {
 func TestRelabellingChangesNothing(t *testing.T) {
 	testgraph.Each(t, 60, 80, func(t *testing.T, s testgraph.Spec, g *graph.Graph) {
 		shuffled, _ := s.Shuffled(1)
-		before, after := must(Describe(t.Context(), g, Options{})), must(Describe(t.Context(), shuffled.Build(t), Options{})).Numbers()
+		before, after := testenv.Must(Describe(t.Context(), g, Options{})), testenv.Must(Describe(t.Context(), shuffled.Build(t), Options{})).Numbers()
 		want := before.Numbers()
 		maps.DeleteFunc(want, func(key string, _ float64) bool { return topKey(key) == "bowtie" && before.Notes["bowtie"] != "" })
 		for key := range want {
@@ -130,7 +130,7 @@ func TestThreadsDoNotChangeABit(t *testing.T) {
 	for i, weighting := range []graph.Weighting{graph.Unweighted, graph.Unweighted, graph.Strength} {
 		g := testgraph.Grow(1, testgraph.Hubs, 9000, 3, i > 0, weighting).Build(t)
 		run := func(threads int) *Stats {
-			return must(Describe(parallel.WithWorkers(t.Context(), threads), g, Options{Samples: 100}))
+			return testenv.Must(Describe(parallel.WithWorkers(t.Context(), threads), g, Options{Samples: 100}))
 		}
 		if diff := cmp.Diff(run(1), run(5), cmpopts.EquateNaNs()); diff != "" {
 			t.Error(diff)
@@ -140,7 +140,7 @@ func TestThreadsDoNotChangeABit(t *testing.T) {
 
 func TestCoreNumbersMatchRepeatedPruning(t *testing.T) {
 	testgraph.Each(t, 60, 40, func(t *testing.T, _ testgraph.Spec, g *graph.Graph) {
-		both, want := must(g.Undirected(t.Context())).Out(), slices.Repeat([]uint32{uint32(g.Nodes())}, g.Nodes())
+		both, want := testenv.Must(g.Undirected(t.Context())).Out(), slices.Repeat([]uint32{uint32(g.Nodes())}, g.Nodes())
 		for changed := true; changed; {
 			changed = false
 			for u, k := range want {
@@ -149,7 +149,7 @@ func TestCoreNumbersMatchRepeatedPruning(t *testing.T) {
 				}
 			}
 		}
-		if diff := cmp.Diff(want, must(CoreNumbers(t.Context(), g))); diff != "" {
+		if diff := cmp.Diff(want, testenv.Must(CoreNumbers(t.Context(), g))); diff != "" {
 			t.Error(diff)
 		}
 	})
@@ -164,8 +164,8 @@ func TestLongPathAndLargeStar(t *testing.T) {
 		star.Edges = append(star.Edges, testgraph.Edge{From: u}, testgraph.Edge{To: u})
 	}
 	opt := Options{Only: []string{"strong_components", "diameter", "transitivity", "closure"}}
-	testgraph.Close(t, "path", 0, must(Measure(t.Context(), path.Build(t), opt)), n, n-1, 0, 0)
-	testgraph.Close(t, "star", 0, must(Measure(t.Context(), star.Build(t), opt)), 1, 2, 0, 0)
+	testgraph.Close(t, "path", 0, testenv.Must(Measure(t.Context(), path.Build(t), opt)), n, n-1, 0, 0)
+	testgraph.Close(t, "star", 0, testenv.Must(Measure(t.Context(), star.Build(t), opt)), 1, 2, 0, 0)
 }
 
 func TestHistogram(t *testing.T) {

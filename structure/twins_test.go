@@ -8,15 +8,9 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/accrete/accrete/graph"
+	"github.com/accrete/accrete/internal/testenv"
 	"github.com/accrete/accrete/internal/testgraph"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func reaches(g *graph.Graph) func(u, v int) bool {
 	d := testgraph.Distances(testgraph.Matrix(g, math.Inf(1), func(float64) float64 { return 1 }))
@@ -25,8 +19,8 @@ func reaches(g *graph.Graph) func(u, v int) bool {
 
 func TestComponentsMatchReachability(t *testing.T) {
 	testgraph.Each(t, 200, 50, func(t *testing.T, _ testgraph.Spec, g *graph.Graph) {
-		leads, joined := reaches(g), reaches(must(g.Undirected(t.Context())))
-		weak, strong := must(Components(t.Context(), g)), must(StrongComponents(t.Context(), g))
+		leads, joined := reaches(g), reaches(testenv.Must(g.Undirected(t.Context())))
+		weak, strong := testenv.Must(Components(t.Context(), g)), testenv.Must(StrongComponents(t.Context(), g))
 		for u := range g.Nodes() {
 			size := 0
 			for v := range g.Nodes() {
@@ -50,7 +44,7 @@ func TestBowtieMatchesReachability(t *testing.T) {
 		if !g.Directed() {
 			return
 		}
-		b, leads, joined := must(BowtieOf(t.Context(), g)), reaches(g), reaches(must(g.Undirected(t.Context())))
+		b, leads, joined := testenv.Must(BowtieOf(t.Context(), g)), reaches(g), reaches(testenv.Must(g.Undirected(t.Context())))
 		centre := slices.Index(b.Parts, Core)
 		for u, got := range b.Parts {
 			var fromIn, toOut bool
@@ -62,7 +56,7 @@ func TestBowtieMatchesReachability(t *testing.T) {
 				t.Fatalf("node %d is in %v, want %v", u, got, want)
 			}
 		}
-		if b.Core != must(StrongComponents(t.Context(), g)).Largest() || b.Core+b.In+b.Out+b.Tubes+b.Tendrils+b.Other+b.Disconnected != g.Nodes() {
+		if b.Core != testenv.Must(StrongComponents(t.Context(), g)).Largest() || b.Core+b.In+b.Out+b.Tubes+b.Tendrils+b.Other+b.Disconnected != g.Nodes() {
 			t.Fatalf("the counts are %+v", b)
 		}
 	})
@@ -70,7 +64,7 @@ func TestBowtieMatchesReachability(t *testing.T) {
 
 func TestTrianglesMatchEveryTriple(t *testing.T) {
 	testgraph.Each(t, 150, 40, func(t *testing.T, _ testgraph.Spec, g *graph.Graph) {
-		both := must(g.Undirected(t.Context()))
+		both := testenv.Must(g.Undirected(t.Context()))
 		arc, link, strength := testgraph.Links(g), testgraph.Links(both), testgraph.Strengths(both)
 		greatest := math.SmallestNonzeroFloat64
 		for _, row := range strength {
@@ -93,10 +87,10 @@ func TestTrianglesMatchEveryTriple(t *testing.T) {
 			closed, open = closed+local[v], open+pairs
 			local[v], weighted[v] = local[v]/max(1, pairs), weighted[v]/max(1, pairs)
 		}
-		c := must(ClusteringOf(t.Context(), g))
+		c := testenv.Must(ClusteringOf(t.Context(), g))
 		testgraph.Close(t, "local", 1e-14, c.Local, local...)
-		testgraph.Close(t, "weighted", 1e-14, must(WeightedClustering(t.Context(), g)), weighted...)
-		testgraph.Close(t, "totals", 1e-14, []float64{float64(c.Triangles), c.Transitivity, c.Mean, must(Closure(t.Context(), g))},
+		testgraph.Close(t, "weighted", 1e-14, testenv.Must(WeightedClustering(t.Context(), g)), weighted...)
+		testgraph.Close(t, "totals", 1e-14, []float64{float64(c.Triangles), c.Transitivity, c.Mean, testenv.Must(Closure(t.Context(), g))},
 			closed/6, closed/open, stat.Mean(local, nil), closedArcs/openArcs)
 	})
 }
@@ -111,11 +105,11 @@ func TestMixingMatchesTheListOfEdges(t *testing.T) {
 					x, y, returned = append(x, float64(g.Degrees(kind / 2)[u])), append(y, float64(g.Degrees(kind % 2)[v])), append(returned, arc[v][u])
 				}
 			}
-			testgraph.Close(t, "assortativity and reciprocity", 1e-12, []float64{must(Assortativity(t.Context(), g, kind/2, kind%2)), Reciprocity(g)},
+			testgraph.Close(t, "assortativity and reciprocity", 1e-12, []float64{testenv.Must(Assortativity(t.Context(), g, kind/2, kind%2)), Reciprocity(g)},
 				stat.Correlation(x, y, nil), stat.Mean(returned, nil))
 		}
-		both := must(g.Undirected(t.Context())).Out()
-		for _, row := range must(NeighbourDegrees(t.Context(), g)) {
+		both := testenv.Must(g.Undirected(t.Context())).Out()
+		for _, row := range testenv.Must(NeighbourDegrees(t.Context(), g)) {
 			var degrees []float64
 			for u := range uint32(g.Nodes()) {
 				for _, v := range both.Of(u) {
@@ -138,7 +132,7 @@ func finiteDistances(g *graph.Graph) []float64 {
 
 func TestDiameterMatchesAllPairs(t *testing.T) {
 	check := func(t *testing.T, _ testgraph.Spec, g *graph.Graph) {
-		testgraph.Close(t, "diameter", 1e-12, []float64{must(Diameter(t.Context(), g))}, slices.Max(append(finiteDistances(g), 0)))
+		testgraph.Close(t, "diameter", 1e-12, []float64{testenv.Must(Diameter(t.Context(), g))}, slices.Max(append(finiteDistances(g), 0)))
 	}
 	testgraph.Each(t, 300, 50, check)
 	testgraph.Each(t, 20, 400, check)

@@ -16,7 +16,7 @@ func TestModelExamples(t *testing.T) {
 	dir := t.TempDir()
 	for _, m := range model.All() {
 		var script strings.Builder
-		for _, call := range []string{m.Declare().Call("theory"), m.Declare().Call("grow") + " | accrete degrees -"} {
+		for _, call := range []string{m.Declare().Call("theory"), m.Declare().Call("sweep") + " --runs 1", m.Declare().Call("grow") + " | accrete degrees -"} {
 			script.WriteString("exec " + strings.ReplaceAll(call, " | ", "\nstdin stdout\nexec ") + "\nstdout .\n")
 		}
 		if err := os.WriteFile(filepath.Join(dir, m.Declare().Name+".txtar"), []byte(script.String()), 0o644); err != nil {

@@ -6,15 +6,9 @@ import (
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/numeric"
 	"github.com/accrete/accrete/internal/parallel"
+	"github.com/accrete/accrete/internal/testenv"
 	"github.com/accrete/accrete/internal/testgraph"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func rounded(sums []numeric.Exact) (values []float64) {
 	for _, sum := range sums {
@@ -26,7 +20,7 @@ func rounded(sums []numeric.Exact) (values []float64) {
 // Brandes's algorithm, which is held against the definition elsewhere, is the twin.
 func TestMeetingsOfAllPairsAddUpToBetweenness(t *testing.T) {
 	check := func(t *testing.T, _ testgraph.Spec, network *graph.Graph) {
-		g := must(Lengths(network))
+		g := testenv.Must(Lengths(network))
 		tally, got := newPairTally(g, true), make([]float64, g.Nodes())
 		for source := range uint32(g.Nodes()) {
 			for target := range uint32(g.Nodes()) {
@@ -38,24 +32,24 @@ func TestMeetingsOfAllPairsAddUpToBetweenness(t *testing.T) {
 		for _, s := range tally.shares {
 			got[s.node] += s.share
 		}
-		testgraph.Close(t, "dependency", 1e-10, got, rounded(must(g.Sum(t.Context(), Job{Dependencies: true})).Dependency)...)
+		testgraph.Close(t, "dependency", 1e-10, got, rounded(testenv.Must(g.Sum(t.Context(), Job{Dependencies: true})).Dependency)...)
 	}
 	testgraph.Each(t, 200, 30, check)
 	testgraph.Each(t, 12, 120, check)
 }
 
 func TestSampledPairsAreUnbiasedAndSplitExactly(t *testing.T) {
-	g := must(Lengths(testgraph.Grow(2, testgraph.Hubs, 60, 2, false, graph.Unweighted).Build(t)))
+	g := testenv.Must(Lengths(testgraph.Grow(2, testgraph.Hubs, 60, 2, false, graph.Unweighted).Build(t)))
 	sample := func(threads, shard, shards int) *Sums {
 		sums := &Sums{Dependency: make([]numeric.Exact, g.Nodes())}
-		must(0, g.samplePairs(parallel.WithWorkers(t.Context(), threads), Job{Dependencies: true, Seed: 1, Shard: shard, Shards: shards}, 200*pairBlock, sums))
+		testenv.Must(0, g.samplePairs(parallel.WithWorkers(t.Context(), threads), Job{Dependencies: true, Seed: 1, Shard: shard, Shards: shards}, 200*pairBlock, sums))
 		return sums
 	}
 	whole, merged := sample(1, 0, 1), sample(3, 0, 3)
-	must(0, merged.Merge(sample(2, 1, 3)))
-	must(0, merged.Merge(sample(2, 2, 3)))
+	testenv.Must(0, merged.Merge(sample(2, 1, 3)))
+	testenv.Must(0, merged.Merge(sample(2, 2, 3)))
 	const pairs, fourErrors = 60 * 59, 0.009 // a share's variance is at most 1/4
-	for u, want := range rounded(must(g.Sum(t.Context(), Job{Dependencies: true})).Dependency) {
+	for u, want := range rounded(testenv.Must(g.Sum(t.Context(), Job{Dependencies: true})).Dependency) {
 		if got := whole.Dependency[u].Float64(); max(got-want, want-got) > fourErrors*pairs {
 			t.Errorf("node %d has %v, want %v", u, got, want)
 		}
@@ -71,8 +65,8 @@ func TestPairsAreChosenWhereTheyAreCheap(t *testing.T) {
 	for u := range uint32(n) {
 		ring[u] = [2]uint32{u, (u + 1) % n}
 	}
-	small := must(Lengths(testgraph.Grow(1, testgraph.Hubs, n, 4, false, graph.Strength).Build(t)))
-	long := Hops(must(graph.FromEdges(t.Context(), 4*n, false, ring)))
+	small := testenv.Must(Lengths(testgraph.Grow(1, testgraph.Hubs, n, 4, false, graph.Strength).Build(t)))
+	long := Hops(testenv.Must(graph.FromEdges(t.Context(), 4*n, false, ring)))
 	for _, c := range []struct {
 		name string
 		g    *Graph
@@ -98,12 +92,12 @@ func TestReachOfDisjointRings(t *testing.T) {
 	for u := range uint32(rings * length) {
 		edges = append(edges, [2]uint32{u, u/length*length + (u+1)%length})
 	}
-	g := Hops(must(graph.FromEdges(t.Context(), rings*length, true, edges)))
+	g := Hops(testenv.Must(graph.FromEdges(t.Context(), rings*length, true, edges)))
 	testgraph.Close(t, "reach", 1e-12, []float64{g.reach()}, leastReach+1.0/rings)
 }
 
 func TestDistancesOfSampledPairs(t *testing.T) {
-	g := must(Lengths(testgraph.Grow(4, testgraph.Uniform, 80, 2, true, graph.Length).Build(t)))
+	g := testenv.Must(Lengths(testgraph.Grow(4, testgraph.Uniform, 80, 2, true, graph.Length).Build(t)))
 	summary := func(p *Profile) []float64 {
 		var pairs, total, binned float64
 		for _, b := range p.Blocks {
@@ -115,6 +109,6 @@ func TestDistancesOfSampledPairs(t *testing.T) {
 		return []float64{pairs * p.Sample.Stretch(80), total / pairs, binned / pairs}
 	}
 	sums := &Sums{Profile: newProfile(g)}
-	must(0, g.samplePairs(t.Context(), Job{Profile: true, Shards: 1}, 200*pairBlock, sums))
-	testgraph.Close(t, "pairs and mean distance", 0.02, summary(sums.Profile), summary(must(g.Sum(t.Context(), Job{Profile: true})).Profile)...)
+	testenv.Must(0, g.samplePairs(t.Context(), Job{Profile: true, Shards: 1}, 200*pairBlock, sums))
+	testgraph.Close(t, "pairs and mean distance", 0.02, summary(sums.Profile), summary(testenv.Must(g.Sum(t.Context(), Job{Profile: true})).Profile)...)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/random"
+	"github.com/accrete/accrete/internal/testenv"
 	"github.com/accrete/accrete/internal/testgraph"
 )
 
@@ -18,7 +19,7 @@ func TestDistancesDoNotDependOnTheFrontier(t *testing.T) {
 			spec.Edges[i].Weight = math.Exp(4 * stream.Float64())
 		}
 		network := spec.Build(t)
-		g, want := must(Lengths(network)), testgraph.Distances(testgraph.Lengths(network))
+		g, want := testenv.Must(Lengths(network)), testgraph.Distances(testgraph.Lengths(network))
 		for _, width := range []float64{0, g.bucket, g.shortest / 3, 2 * g.longest} {
 			g.bucket = width
 			s := newSearch(g.Nodes())
@@ -47,7 +48,7 @@ func TestDiameterOfALargeGrid(t *testing.T) {
 		}
 	}
 	for _, directed := range []bool{false, true} {
-		low, high, err := Hops(must(graph.FromEdges(t.Context(), side*side, directed, edges))).Diameter(t.Context(), infinity)
+		low, high, err := Hops(testenv.Must(graph.FromEdges(t.Context(), side*side, directed, edges))).Diameter(t.Context(), infinity)
 		if low != 2*(side-1) || high != low || err != nil {
 			t.Errorf("directed %v: from %v to %v, %v", directed, low, high, err)
 		}
