@@ -252,6 +252,22 @@ func TestMechanismsAreThoseThatAct(t *testing.T) {
 	}
 }
 
+// No junction of a grid gains a fifth street, so the likelihood rises for ever as γ falls.
+func TestACapOnDegreeLeavesEveryFitnessDefined(t *testing.T) {
+	const side = 70
+	var text strings.Builder
+	r := rand.New(rand.NewPCG(1, 2))
+	for u := range side * (side - 1) {
+		ring := math.Hypot(float64(u/side), float64(u%side))
+		fmt.Fprintln(&text, u, u+1, int(1e4*(ring+10*r.Float64())))
+		fmt.Fprintln(&text, u, u+side, int(1e4*(ring+10*r.Float64())))
+	}
+	f := testenv.Must(read(t, text.String(), graphio.Options{Undirected: true}).Fitness(t.Context()))
+	if slices.ContainsFunc(f.Nodes, func(n NodeFitness) bool { return !(n.Low > 0 && n.High > n.Low) }) || !(f.Gamma < -19 && f.Gamma > -21) {
+		t.Errorf("γ is %v, and the fittest node is %+v", f.Gamma, f.Nodes[0])
+	}
+}
+
 func TestLostLinksAndNodesPassForNeitherFitnessNorAgeing(t *testing.T) {
 	for _, m := range []model.Model{
 		&model.EdgeRemoval{ExtraEdges: model.ExtraEdges{Links: 3, Extra: 1, Remove: 2}},

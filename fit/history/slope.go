@@ -4,11 +4,10 @@ import (
 	"context"
 	"math"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/fault"
+	"github.com/accrete/accrete/internal/memory"
 	"github.com/accrete/accrete/internal/numeric"
 	"github.com/accrete/accrete/internal/words"
 )
@@ -66,13 +65,14 @@ func (t *trend) slope() (slope, standardError float64) {
 // fitness divides the slopes by their mean. Nodes seen in fewer than least snapshots get NaN.
 func (s *series) fitness(g *graph.Graph, id func(v int) uint32, least int) *Fitness {
 	f := &Fitness{Method: slopeMethod, Verdict: accrete.CannotTell, Model: "degree+fitness", Gamma: 1, Offset: s.offset, graph: g}
-	var slopes []float64
+	sum, count := 0.0, 0.0
 	for v := range s.nodes {
 		if slope, _ := s.nodes[v].slope(); s.nodes[v].count >= float64(least) {
-			slopes = append(slopes, slope)
+			sum, count = sum+slope, count+1
 		}
 	}
-	mean := stat.Mean(slopes, nil)
+	mean := sum / count
+	f.Nodes = memory.Make[NodeFitness](len(s.nodes))[:0]
 	for v := range s.nodes {
 		slope, standardError := s.nodes[v].slope()
 		if s.nodes[v].count < float64(least) || !(mean > 1e-9) {
@@ -81,6 +81,7 @@ func (s *series) fitness(g *graph.Graph, id func(v int) uint32, least int) *Fitn
 		margin := numeric.Z95 * standardError
 		f.Nodes = append(f.Nodes, NodeFitness{Node: id(v), Fitness: slope / mean, Low: (slope - margin) / mean, High: (slope + margin) / mean, Links: int(s.nodes[v].degree)})
 	}
+	s.nodes = nil // the largest array, which sorting has no need of
 	f.sortNodes()
 	return f
 }

@@ -62,6 +62,9 @@ func (c *curvature) update(o *objective, x []float64) {
 		}
 	}
 	block[atOffset*n+atOffset] += 1 / (offsetSpread * offsetSpread)
+	if math.Abs(x[atGamma]) > mostGamma {
+		block[atGamma*n+atGamma] += 1 / (wallSpread * wallSpread)
+	}
 	for j := range size {
 		information[j*size+j]++
 	}

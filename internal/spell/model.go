@@ -253,6 +253,12 @@ func (m *Model) Estimate(ctx context.Context, p Parameter) (value, low, high flo
 	}
 	below, above, err := s.distances(ctx, at, reach, tolerance)
 	low, high = m.point[at]-below*z/reach, m.point[at]+above*z/reach
+	if p == Gamma && low < -mostGamma { // the wall is no evidence
+		low = math.Inf(-1)
+	}
+	if p == Gamma && high > mostGamma {
+		high = math.Inf(1)
+	}
 	low, high = m.natural(p, low), m.natural(p, high)
 	return m.natural(p, m.point[at]), min(low, high), max(low, high), err
 }

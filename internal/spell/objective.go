@@ -26,6 +26,13 @@ const (
 	mostLogShape    = 6.0
 )
 
+// A wall holds γ near ±mostGamma where the data would send it on until weights
+// underflow, as on roads, where no junction of degree 4 gains a fifth.
+const (
+	mostGamma  = 20.0
+	wallSpread = 0.1
+)
+
 // An objective is the log-likelihood of one form as a function of a point.
 //
 // Fitness is integrated out (Nielsen, Gill, Andersen and Sørensen 1992). A node's
@@ -104,6 +111,7 @@ func (o *objective) evaluate(x, gradient []float64) float64 {
 		gradient[atDecay] += (o.links[i] - o.ofNode[i]) * birth
 	}
 	value += pull(x[atOffset]-o.usualOffset(), offsetSpread, &gradient[atOffset])
+	value += pull(gamma-min(max(gamma, -mostGamma), mostGamma), wallSpread, &gradient[atGamma])
 	if o.form.Fitness {
 		value += o.frailty(x, gradient)
 	}
