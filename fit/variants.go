@@ -45,12 +45,15 @@ func (c *candidate) isUngrowable(err error) bool {
 	return c.ownLinks && errors.Is(err, fault.ErrOption)
 }
 
-// widerKernels extends the ranges of the offset and the exponent.
+// widerKernels extends the ranges of the offset and the exponent, and the laws of fitness.
 func (f *frame) widerKernels(d *degrees, fit *DegreeFit) (list []*candidate) {
 	add := func(when bool, name string, form int, build func(x []float64) model.Model, parameters ...parameter) {
 		c := variant(name, byDegree, [3]int{form}, build, parameters...)
 		if c.ownLinks = false; f.outDegrees == nil {
 			c.parameters = append(c.parameters, f.linkSpread())
+		}
+		if name == "fitness" {
+			c.mechanisms = append(c.mechanisms, byFitness)
 		}
 		if when {
 			list = append(list, c)
@@ -63,6 +66,9 @@ func (f *frame) widerKernels(d *degrees, fit *DegreeFit) (list []*candidate) {
 	add(2*len(d.all) > f.grown, "nonlinear", 1, power, parameter{"gamma", linearRange(1.9, 4)})
 	add(exponent > 2.2 && d.textbook, "nonlinear", 2, func(x []float64) model.Model { return &model.Nonlinear{Links: c, Gamma: x[0], Offset: x[1]} },
 		parameter{"gamma", linearRange(0.1, 0.9)}, parameter{"offset", logRange(0.1, 5*c)})
+	add(exponent < 3.5, "fitness", 0, func(x []float64) model.Model {
+		return &model.Fitness{Links: c, Fitness: model.Distribution{Kind: "lognormal", Values: []float64{x[0]}}}
+	}, parameter{"lognormal_sigma", logRange(0.2, 2)})
 	return list
 }
 

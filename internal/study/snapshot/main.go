@@ -22,6 +22,7 @@ type study struct {
 	ctx         context.Context
 	nodes, runs int // 0 for each part's default
 	laws        int
+	outside     int
 	forms       string
 	root        random.Stream
 }
@@ -33,6 +34,7 @@ func main() {
 	flag.IntVar(&s.nodes, "nodes", 0, "the size of a network (default: 10000 for verdicts and intervals; 2000 and 20000 for choice)")
 	flag.IntVar(&s.runs, "runs", 0, "runs for each row (default: 200), or in choice for each model, direction and law of links (default: 20)")
 	flag.IntVar(&s.laws, "laws", len(linkLaws), "in choice, how many laws of a newcomer's links to use, out of constant, Poisson and geometric")
+	flag.IntVar(&s.outside, "outsiders", 0, "in choice, runs for each kind of outsider, which share no simulations (default: as -runs)")
 	flag.StringVar(&s.forms, "forms", "directed,undirected", "in choice, the forms of the networks")
 	seed := flag.Uint64("seed", 1, "equal seeds give equal tables")
 	flag.Parse()

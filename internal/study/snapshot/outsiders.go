@@ -34,7 +34,7 @@ func (b *bench) outsiders(nodes int, directed bool) {
 		{"Lattice", lattice},
 	} {
 		var none tally
-		for range cmp.Or(b.runs, 20) {
+		for range cmp.Or(b.outside, b.runs, 20) {
 			none.add(b.fit(must(graph.FromEdges(b.ctx, nodes, directed, c.edges(nodes, directed, r)))).Plausible == nil)
 		}
 		row(c.name, none.String())
