@@ -148,7 +148,7 @@ func (r *ruler) ticks() []tick {
 			step = max(step, 1)
 		}
 		for i := math.Ceil(r.low / step); i*step <= r.high; i++ {
-			ticks = append(ticks, tick{value: i * step, label: r.format(i*step+0, step)})
+			ticks = append(ticks, r.linearTick(i*step+0, step))
 		}
 	}
 	return ticks
@@ -163,6 +163,16 @@ func roundStep(x float64) float64 {
 		}
 	}
 	return 10 * power
+}
+
+// linearTick raises the power of a very large or very small value.
+func (r *ruler) linearTick(value, step float64) tick {
+	t := tick{value: value, label: r.format(value, step)}
+	if r.Scale == Linear && value != 0 && (step >= 1e7 || step < 1e-5) {
+		power := math.Floor(math.Log10(math.Abs(value)) + 1e-9)
+		t.label, t.power = minus(words.Number(value/math.Pow(10, power), 3))+"×10", minus(strconv.Itoa(int(power)))
+	}
+	return t
 }
 
 func (r *ruler) format(value, step float64) string {

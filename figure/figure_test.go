@@ -105,6 +105,10 @@ func TestTicksSuitWholeNumbersAndShares(t *testing.T) {
 	if got := f.x.ticks(); !slices.Equal(got, []tick{{0, "0", ""}, {1, "1", ""}, {2, "2", ""}}) {
 		t.Errorf("whole numbers get the ticks %v", got)
 	}
+	small := chartOf(Linear, Linear, Dots, Point{X: 1e-7}, Point{X: 3e-7}).fit()
+	if got := small.x.ticks()[1]; got.label != "1.5×10" || got.power != "−7" {
+		t.Errorf("1.5e-7 gets the tick %v", got)
+	}
 	if got := f.y.ticks(); got[len(got)-1].value != 1 {
 		t.Errorf("shares get the ticks %v", got)
 	}

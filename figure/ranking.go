@@ -30,7 +30,7 @@ func Ranking(ctx context.Context, g *graph.Graph, r *centrality.Ranking, opt cen
 			}
 			f = Join(f, BowTie(b))
 		case "pagerank":
-			chart, err := damping(ctx, g, s.Order, opt)
+			chart, err := damping(ctx, g, s, opt)
 			if err != nil {
 				return nil, err
 			}
@@ -148,21 +148,29 @@ func lorenz(scores []centrality.Scores) *Chart {
 }
 
 // damping shows how the PageRank of the five leading nodes depends on the
-// damping factor, which it computes anew at each of ten values.
-func damping(ctx context.Context, g *graph.Graph, leaders []uint32, opt centrality.Options) (*Chart, error) {
+// damping factor, which it computes anew at some ten values, or three on a large network.
+func damping(ctx context.Context, g *graph.Graph, ranked centrality.Scores, opt centrality.Options) (*Chart, error) {
 	chart := &Chart{Title: "Does the damping decide who leads?", X: Axis{Label: "damping"}, Y: Axis{Label: "PageRank"}, Rules: []Rule{{Name: "as ranked", Value: centrality.DefaultDamping}}}
 	if opt.Damping != nil {
 		chart.Rules[0].Value = *opt.Damping
 	}
-	leaders = leaders[:min(5, len(leaders))]
+	const large = 2_000_000
+	asRanked, leaders := chart.Rules[0].Value, ranked.Order[:min(5, len(ranked.Order))]
+	values := []float64{asRanked, 0, 0.15, 0.3, 0.45, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95}
+	if g.Edges() > large {
+		values = []float64{asRanked, 0.5, 0.7, 0.9}
+	}
+	slices.Sort(values)
 	for _, u := range leaders {
 		chart.Series = append(chart.Series, Series{Name: nodeKey(g, u), Kind: Curve})
 	}
-	for _, d := range []float64{0, 0.15, 0.3, 0.45, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95} {
-		opt.Damping = &d
-		scores, err := centrality.PageRank(ctx, g, opt)
-		if err != nil {
-			return nil, err
+	for _, d := range slices.Compact(values) {
+		scores := ranked.Values
+		if opt.Damping = &d; d != asRanked {
+			var err error
+			if scores, err = centrality.PageRank(ctx, g, opt); err != nil {
+				return nil, err
+			}
 		}
 		for i, u := range leaders {
 			chart.Series[i].Points = append(chart.Series[i].Points, Point{X: d, Y: scores[u]})

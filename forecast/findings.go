@@ -90,7 +90,7 @@ func (r *Result) outlook() []string {
 	}
 	sentences := []string{fmt.Sprintf("In %s, node %s is forecast to gain the most links, %s.", period, top.Node, top.growth())}
 	isClear := func(n Riser) bool {
-		return n.Low > n.Current && float64(n.Rank-n.RankThen) > slightClimb*float64(n.Rank)
+		return n.Low > n.Current && n.Forecast-n.Current > slightGain && float64(n.Rank-n.RankThen) > slightClimb*float64(n.Rank)
 	}
 	if i := slices.IndexFunc(r.Risers, isClear); i >= 0 {
 		n := r.Risers[i]
