@@ -123,12 +123,9 @@ func (f *Fit) checkFindings() accrete.Findings {
 
 // Findings says in plain sentences whether the rich got richer.
 func (k *Kernel) Findings() accrete.Findings {
-	const vague, disagreement, extreme = 0.5, 0.15, 10
+	const vague, disagreement = 0.5, 0.15
 	if math.IsNaN(k.Gamma) {
 		return accrete.Headline("Cannot tell whether the rich get richer: " + k.Notes["gamma"] + ".")
-	}
-	if k.GammaHigh < -extreme { // such an exponent only marks where the search stopped
-		return accrete.Headline("The poor get richer: new links go almost only to the least linked nodes.")
 	}
 	var verdict string
 	switch {
