@@ -55,7 +55,7 @@ func ownImports(t *testing.T) map[string][]string {
 		if err != nil || !entry.IsDir() {
 			return err
 		}
-		if base := entry.Name(); dir != "." && (base[0] == '.' || base == "testdata" || base == "bench") {
+		if base := entry.Name(); dir != "." && (base[0] == '.' || base == "testdata") {
 			return fs.SkipDir
 		}
 		pkg, err := build.ImportDir(dir, 0)
