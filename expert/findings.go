@@ -12,16 +12,15 @@ import (
 	"github.com/accrete/accrete/internal/words"
 )
 
-// Findings returns the result as a few sentences that can be quoted: who leads,
-// which ranking to trust, and what kind of community it is.
-func (r *Result) Findings() []string {
-	findings := []string{r.Leaders(), r.Verdict()[0]}
+// Findings says who leads and which ranking to trust, and then what kind of community it is.
+func (r *Result) Findings() accrete.Findings {
+	findings := accrete.Headline(r.Leaders(), r.Verdict()[0])
 	if best := r.BestMeasure(); best != nil {
-		findings = append(findings, best[0])
+		findings.Headlines = append(findings.Headlines, best[0])
 	}
-	findings = append(findings, r.Shape.Roles()[0], r.Shape.Concentration())
+	findings.Details = []string{r.Shape.Roles()[0], r.Shape.Concentration()}
 	if waiting := r.Shape.Waiting(); waiting != "" {
-		findings = append(findings, waiting)
+		findings.Details = append(findings.Details, waiting)
 	}
 	return findings
 }

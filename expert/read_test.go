@@ -177,7 +177,7 @@ func FuzzRead(f *testing.F) {
 		if p.Answers != p.CountedAnswers+aside.NoQuestion+aside.OtherTopic+aside.Deleted+aside.Self+aside.System {
 			t.Errorf("the answers do not add up: %+v", p)
 		}
-		if cmp.Or(analysed(t, forum, Options{}).Findings()...) == "" {
+		if cmp.Or(analysed(t, forum, Options{}).Findings().All()...) == "" {
 			t.Error("there is no finding")
 		}
 	})

@@ -12,7 +12,7 @@ import (
 
 // Experts returns the report on a forum.
 func Experts(r *expert.Result, origin Origin) *Report {
-	page := &Report{Origin: origin, lead: r.Findings(), methods: expertMethods(r)}
+	page := &Report{Origin: origin, lead: r.Findings().All(), methods: expertMethods(r)}
 	page.sections = append(page.sections, section{
 		heading: "Who knows most?", findings: []string{paragraph(slices.Concat(r.Posts.Sentences(), r.Network.Remarks)), r.Scope()},
 		sure:   "The counts are exact, but they show who helps, not whether the help was right. An expert who seldom posts ranks low.",

@@ -144,7 +144,7 @@ func (a *app) experts(ctx context.Context, path string, f *expertsFlags) (result
 	users := rows.Experts(&r.Ranking)
 	return result{
 		network: r.Network, rows: users, ownPage: true,
-		fields: append(table.Object{{Key: "findings", Value: asValues(r.Findings())}}, table.Tree(r)...),
+		fields: append(table.Object{{Key: "findings", Value: asValues(r.Findings().All())}}, table.Tree(r)...),
 		text:   func(p *table.Page) { showExperts(p, r, users) },
 		figure: func() (*figure.Figure, error) { return figure.Experts(r), nil },
 		report: func(origin report.Origin) (*report.Report, error) {
