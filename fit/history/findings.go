@@ -207,7 +207,8 @@ func (f *Fitness) Findings() accrete.Findings {
 	case f.Verdict == accrete.No:
 		findings.Headlines = []string{fmt.Sprintf("There is no sign that nodes differ in fitness, the appeal that degree and age leave unexplained: its standard deviation is at most %.2f of its mean.", math.Sqrt(f.Variance.High))}
 	case f.Verdict == accrete.CannotTell:
-		findings.Headlines = []string{"Cannot tell whether nodes differ in fitness, the appeal that degree and age leave unexplained: the evidence is too weak to show it or to rule it out."}
+		findings.Headlines = []string{"Cannot tell whether nodes differ in fitness, the appeal that degree and age leave unexplained: " +
+			cmp.Or(f.Notes["verdict"], "the evidence is too weak to show it or to rule it out") + "."}
 	default:
 		findings.Headlines = []string{fmt.Sprintf("Nodes differ in fitness, the appeal that degree and age leave unexplained: its standard deviation is %.2f times its mean (95%% interval %.2f to %.2f), and %s.",
 			math.Sqrt(f.Variance.Value), math.Sqrt(f.Variance.Low), math.Sqrt(f.Variance.High), f.familyPhrase())}

@@ -93,14 +93,14 @@ func (a *Analysis) Fitness(ctx context.Context) (*Fitness, error) {
 	if err != nil {
 		return nil, err
 	}
-	variance, err := intervals(ctx, wantedInterval{coarse, spell.Variance})
+	bounds, err := intervals(ctx, wantedInterval{coarse, spell.Variance}, wantedInterval{coarse, spell.Gamma})
 	if err != nil {
 		return nil, err
 	}
 	f.Model = mechanismsOf(m.Form).String()
 	f.Gamma = m.Gamma
 	f.Offset = m.Offset
-	f.Variance = &variance[0]
+	f.Variance = &bounds[0]
 	links, expected := m.Evidence()
 	if a.whole.share < 1 {
 		replay, err := m.Replay(ctx, nil, nil)
@@ -114,13 +114,17 @@ func (a *Analysis) Fitness(ctx context.Context) (*Fitness, error) {
 	}
 	f.setPosteriors(spell.NewPrior(m.Fitnesses))
 	switch {
-	case best.Fitness:
+	case best.Fitness && math.IsInf(bounds[1].High-bounds[1].Low, 0):
+		f.Variance.Low, f.Notes = 0, map[string]string{"verdict": "no kernel describes the effect of degree here"}
+	case best.Fitness && f.Variance.Low > 0:
 		f.Verdict, f.Windows = accrete.Yes, compare(a.cohorts(f.Nodes))
 		if err := f.fitFamilies(ctx); err != nil {
 			return nil, err
 		}
 	case f.Variance.High < slightVariance:
 		f.Verdict = accrete.No
+	case best.Fitness:
+		f.Notes = map[string]string{"verdict": "the times are so coarse that preference within one of them would look the same"}
 	}
 	if !best.Fitness { // the profile of a variance that may be 0 has no lower end
 		f.Variance.Low = 0

@@ -125,6 +125,10 @@ func intervals(ctx context.Context, wanted ...wantedInterval) ([]accrete.Estimat
 		defer task.Add(1)
 		e := &estimates[i]
 		e.Value, e.Low, e.High, err = wanted[i].model.Estimate(ctx, wanted[i].parameter)
+		if e := &estimates[i]; err == nil && wanted[i].parameter == spell.Variance {
+			const margin = 1.5 // the mimicked part is itself an estimate
+			e.Low = max(0, e.Low-margin*wanted[i].model.Mimicked(e.Value))
+		}
 		return err
 	})
 }
