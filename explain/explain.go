@@ -59,8 +59,8 @@ const (
 	// MostSimulatedEdges is the size above which the choice among models by
 	// simulation, and the check of a history by regrowing, are left to package fit.
 	MostSimulatedEdges = 100_000
-	// searchBudget is the most n(n+m) at which betweenness is computed. A sample
-	// that fitted the time would have an error larger than the scores.
+	// searchBudget is the most n(n+m) at which betweenness is computed. A useful
+	// sample of a larger network would take as long as all the rest.
 	searchBudget = 1.1e10
 )
 
