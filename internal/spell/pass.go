@@ -75,10 +75,8 @@ func (p *pass) race() (logLikelihood float64) {
 		if !(rest > leastRest*total) {
 			return math.Inf(-1)
 		}
-		chosen := p.chosen[:0]
-		for _, w := range weights[:d.chosen-d.lo] {
-			chosen = append(chosen, w)
-		}
+		p.chosen = append(p.chosen[:0], weights[:d.chosen-d.lo]...)
+		chosen := p.chosen
 		logChance, rate := race(chosen, rest)
 		logLikelihood += logChance
 		p.ahead[d.step] += rate
@@ -88,7 +86,6 @@ func (p *pass) race() (logLikelihood float64) {
 		for j := len(chosen); j < len(weights); j++ {
 			weights[j] *= -rate
 		}
-		p.chosen = chosen
 	}
 	// Summed from the end, since later steps have the smaller rates.
 	sum := 0.0
