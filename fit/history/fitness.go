@@ -74,14 +74,8 @@ func (f *Fitness) Remarks() (remarks []string) {
 // or a mixture of three, and a node's value is its posterior mean. The cost is linear in links.
 func (a *Analysis) Fitness(ctx context.Context) (*Fitness, error) {
 	f := &Fitness{Method: "joint", Verdict: accrete.CannotTell, Gamma: math.NaN(), Offset: math.NaN(), Basis: new(a.basis()), graph: a.net.Graph}
-	f.Nodes = make([]NodeFitness, a.tl.Nodes())
-	for v, id := range a.tl.IDs {
-		f.Nodes[v] = NodeFitness{Node: id, Fitness: math.NaN(), Low: math.NaN(), High: math.NaN()}
-	}
-	for _, arc := range a.tl.Arcs {
-		f.Nodes[arc.To].Links++
-	}
 	if a.whole.tooSmall() {
+		f.Nodes = a.unknownFitnesses()
 		f.Notes = map[string]string{"gamma": f.Basis.tooFew(), "offset": f.Basis.tooFew()}
 		return f, nil
 	}
@@ -101,14 +95,11 @@ func (a *Analysis) Fitness(ctx context.Context) (*Fitness, error) {
 	f.Gamma = m.Gamma
 	f.Offset = m.Offset
 	f.Variance = &bounds[0]
-	links, expected := m.Evidence()
-	if a.whole.share < 1 {
-		replay, err := m.Replay(ctx, nil, nil)
-		if err != nil {
-			return nil, err
-		}
-		links, expected = replay.Evidence()
+	links, expected, err := a.evidence(ctx, m)
+	if err != nil {
+		return nil, err
 	}
+	f.Nodes = a.unknownFitnesses()
 	for v := range f.Nodes {
 		f.Nodes[v].evidence = evidence{links[v], expected[v]}
 	}
@@ -131,6 +122,31 @@ func (a *Analysis) Fitness(ctx context.Context) (*Fitness, error) {
 	}
 	f.sortNodes()
 	return f, nil
+}
+
+func (a *Analysis) unknownFitnesses() []NodeFitness {
+	nodes := make([]NodeFitness, a.tl.Nodes())
+	for v, id := range a.tl.IDs {
+		nodes[v] = NodeFitness{Node: id, Fitness: math.NaN(), Low: math.NaN(), High: math.NaN()}
+	}
+	for _, arc := range a.tl.Arcs {
+		nodes[arc.To].Links++
+	}
+	return nodes
+}
+
+// evidence returns that of every node, by a replay if the model was fitted to only some.
+func (a *Analysis) evidence(ctx context.Context, m *spell.Model) (links, expected []float64, err error) {
+	if a.whole.share == 1 {
+		links, expected = m.Evidence()
+		return links, expected, nil
+	}
+	replay, err := m.Replay(ctx, nil, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	links, expected = replay.Evidence()
+	return links, expected, nil
 }
 
 // setPosteriors takes each interval from the gamma law with the posterior's mean
