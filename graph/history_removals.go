@@ -27,10 +27,17 @@ func (b *Batch) Removes(i int) bool { return b.Removed != nil && b.Removed[i] }
 //
 // In order of time, each removal cancels the latest standing record of its
 // pair. At one time links come before removals, so the order of rows does not
-// matter. A node that is removed leaves only if no link of it stands at the end.
+// matter. A node that is removed takes with it the links made until then, and
+// comes back if a later link of it stands at the end.
 func (b *Builder) Ends() (ofRecords, ofNodes []float64) {
+	ofRecords, ofNodes, _ = b.ends()
+	return ofRecords, ofNodes
+}
+
+// ends also returns the removals of links that only a node's removal implies.
+func (b *Builder) ends() (ofRecords, ofNodes []float64, implied Batch) {
 	if !slices.ContainsFunc(b.blocks, func(block Batch) bool { return slices.Contains(block.Removed, true) }) {
-		return nil, nil
+		return nil, nil, implied
 	}
 	ofRecords, ofNodes = b.linkEnds(), slices.Repeat([]float64{forever}, b.Nodes)
 	b.eachRecord(func(block *Batch, i, _ int) {
@@ -38,15 +45,35 @@ func (b *Builder) Ends() (ofRecords, ofNodes []float64) {
 			ofNodes[u] = block.timeOf(i)
 		}
 	})
+	var back []uint32
 	b.eachRecord(func(block *Batch, i, position int) {
-		if from, to := block.From[i], block.To[i]; ofRecords[position] == forever && from != to {
-			ofNodes[from], ofNodes[to] = forever, forever
+		from, to, end := block.From[i], block.To[i], &ofRecords[position]
+		if *end != forever || from == to {
+			return
+		}
+		for _, u := range [2]uint32{from, to} {
+			if ofNodes[u] >= block.timeOf(i) {
+				*end = min(*end, ofNodes[u])
+			}
+		}
+		if *end != forever {
+			implied.From, implied.To, implied.Removed = append(implied.From, from), append(implied.To, to), append(implied.Removed, true)
+			if block.Time != nil {
+				implied.Time = append(implied.Time, *end)
+			}
+		} else if min(ofNodes[from], ofNodes[to]) != forever {
+			back = append(back, from, to)
 		}
 	})
-	b.eachRecord(func(block *Batch, i, position int) { // only a loop can outlast its node
-		ofRecords[position] = min(ofRecords[position], ofNodes[block.From[i]])
+	for _, u := range back {
+		ofNodes[u] = forever
+	}
+	b.eachRecord(func(block *Batch, i, position int) {
+		if u := block.From[i]; u == block.To[i] {
+			ofRecords[position] = min(ofRecords[position], ofNodes[u])
+		}
 	})
-	return ofRecords, ofNodes
+	return ofRecords, ofNodes, implied
 }
 
 func (b *Builder) eachRecord(visit func(block *Batch, i, position int)) {
@@ -114,7 +141,11 @@ func (b *Builder) ApplyRemovals() (kept []uint32) { return b.applyRemovals(func(
 // applyRemovals numbers the nodes that leave after the others, lets whole see
 // every record and the times of leaving, and then drops what does not stand.
 func (b *Builder) applyRemovals(whole func(departures []float64)) (kept []uint32) {
-	ofRecords, ofNodes := b.Ends()
+	ofRecords, ofNodes, implied := b.ends()
+	if len(implied.From) > 0 {
+		b.Add(implied)
+		ofRecords = append(ofRecords, slices.Repeat([]float64{math.NaN()}, len(implied.From))...)
+	}
 	var (
 		gone       []uint32
 		departures []float64

@@ -3,6 +3,7 @@ package graph
 import (
 	"maps"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"testing"
 )
@@ -16,7 +17,7 @@ func TestRemovalsAgreeWithAReplay(t *testing.T) {
 			records []Batch
 			made    int
 		)
-		links, left := map[[2]string]int{}, map[string]float64{}
+		links, left := map[[2]string][]float64{}, map[string]float64{}
 		for step := range 12 {
 			from, to, removal := rng.Uint32N(nodes), rng.Uint32N(nodes), rng.IntN(2) == 0
 			records = append(records, Batch{From: []uint32{from}, To: []uint32{to}, Time: []float64{float64(step)}, Removed: []bool{removal}})
@@ -24,19 +25,22 @@ func TestRemovalsAgreeWithAReplay(t *testing.T) {
 			case from == to && removal:
 				left[pair[0]] = float64(step)
 			case removal:
-				links[pair] = max(0, links[pair]-1)
+				links[pair] = links[pair][:max(0, len(links[pair])-1)]
 			case from != to:
-				links[pair]++
+				links[pair] = append(links[pair], float64(step))
 				made++
 			}
 		}
 		want := map[[2]string]bool{}
-		for pair, count := range links {
-			if count > 0 {
-				want[pair] = true
-				delete(left, pair[0])
-				delete(left, pair[1])
-			}
+		for pair, times := range links {
+			want[pair] = slices.ContainsFunc(times, func(made float64) bool {
+				return !slices.ContainsFunc(pair[:], func(u string) bool { return left[u] > made })
+			})
+		}
+		maps.DeleteFunc(want, func(_ [2]string, stands bool) bool { return !stands })
+		for pair := range want {
+			delete(left, pair[0])
+			delete(left, pair[1])
 		}
 
 		b := Builder{Nodes: nodes, Directed: true}

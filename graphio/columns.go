@@ -16,6 +16,7 @@ import (
 // columns says where an edge list keeps each role; -1 is nowhere.
 type columns struct {
 	source, target, weight, time int
+	end                          int // when the link ends, if time is its start
 	kind, removed                int // Gephi's Type; 1 where the row deletes a link
 	sourceTime, targetTime       int // the births of the ends
 
@@ -28,7 +29,7 @@ type columns struct {
 const removedName = "link_removed"
 
 func noColumns() columns {
-	return columns{source: -1, target: -1, weight: -1, time: -1, kind: -1, removed: -1, sourceTime: -1, targetTime: -1}
+	return columns{source: -1, target: -1, weight: -1, time: -1, end: -1, kind: -1, removed: -1, sourceTime: -1, targetTime: -1}
 }
 
 func firstTwoColumns() columns {
@@ -42,14 +43,14 @@ func (c *columns) byRole() map[string]*int {
 }
 
 func (c *columns) hasRole(column int) bool {
-	return slices.Contains([]int{c.source, c.target, c.weight, c.time, c.kind, c.removed, c.sourceTime, c.targetTime}, column)
+	return slices.Contains([]int{c.source, c.target, c.weight, c.time, c.end, c.kind, c.removed, c.sourceTime, c.targetTime}, column)
 }
 
 func (c *columns) describeRoles() string {
 	roles := []string{"source", "target"}
-	for i, column := range []int{c.weight, c.time, c.kind, c.removed, c.sourceTime} {
+	for i, column := range []int{c.weight, c.time, c.end, c.kind, c.removed, c.sourceTime} {
 		if column >= 0 {
-			roles = append(roles, []string{"weight", "time", "type", removedName, "the times of both"}[i])
+			roles = append(roles, []string{"weight", "time", "end", "type", removedName, "the times of both"}[i])
 		}
 	}
 	return words.List(roles, "and")
@@ -213,9 +214,20 @@ func findColumns(table *tabular.Table, roles map[string]string) (columns, error)
 		if i := slices.IndexFunc(rest, func(column int) bool { return holdsDates(table, column) }); c.time < 0 && i >= 0 && !timeGiven {
 			c.time = rest[i]
 		}
+		if c.time >= 0 && !timeGiven && c.removed < 0 {
+			c.findEnd(table)
+		}
 		return c, nil
 	}
 	return c, c.guessValues(table, rest)
+}
+
+// findEnd pairs a time such as start_date with end_date.
+func (c *columns) findEnd(table *tabular.Table) {
+	name := tabular.Name(table.Header[c.time])
+	if other := strings.NewReplacer("start", "end", "since", "until").Replace(name); other != name && !c.hasRole(table.Find(other)) {
+		c.end = table.Find(other)
+	}
 }
 
 // namedColumns returns the roles that the header states, and whether those include the ends.

@@ -136,7 +136,7 @@ func openEdgeList(stream *source.Stream, opt Options) (l *edgeList, err error) {
 			return nil, err
 		}
 	}
-	l.needed = 1 + max(l.source, l.target, l.weight, l.time, l.kind, l.removed, l.sourceTime, l.targetTime)
+	l.needed = 1 + max(l.source, l.target, l.weight, l.time, l.end, l.kind, l.removed, l.sourceTime, l.targetTime)
 	if l.weight >= 0 {
 		l.numbers = l.table.Numbers(l.weight)
 	}

@@ -85,7 +85,7 @@ func (l *edgeList) parseComments(drain func(*piece) error) error {
 func (l *edgeList) parse(p *piece, rows *tabular.Rows) error {
 	l.begin(p)
 	values := make([]uint64, max(l.table.Width, l.needed))
-	plainNumbers := l.times.Numeric() && !l.bipartite && max(l.kind, l.removed, l.sourceTime) < 0
+	plainNumbers := l.times.Numeric() && !l.bipartite && max(l.end, l.kind, l.removed, l.sourceTime) < 0
 	onlyIDs := l.weight < 0 && l.time < 0
 	onlyNames := onlyIDs && plainNumbers && !l.ours && l.needed <= l.table.Width
 	for tryNumbers := plainNumbers; ; {
@@ -152,7 +152,7 @@ func (l *edgeList) addCells(p *piece, cells [][]byte) (err error) {
 			return fmt.Errorf("the weight %w", err)
 		}
 	}
-	if l.intervals {
+	if l.intervals || l.end >= 0 {
 		return l.addSpells(p, cells, from, to, weight)
 	}
 	if l.time >= 0 {
@@ -168,7 +168,7 @@ func (l *edgeList) addCells(p *piece, cells [][]byte) (err error) {
 
 // addSpells adds a record for each interval in a row's time.
 func (l *edgeList) addSpells(p *piece, cells [][]byte, from, to []byte, weight float64) error {
-	spells, err := appendIntervals(nil, cells[l.time], p.times.Parse)
+	spells, err := l.spellsOf(p, cells)
 	if err != nil {
 		return err
 	}
@@ -180,6 +180,14 @@ func (l *edgeList) addSpells(p *piece, cells [][]byte, from, to []byte, weight f
 		p.ends.set(record, s.end, k > 0)
 	}
 	return nil
+}
+
+func (l *edgeList) spellsOf(p *piece, cells [][]byte) ([]interval, error) {
+	if l.intervals {
+		return appendIntervals(nil, cells[l.time], p.times.Parse)
+	}
+	s, err := parseInterval(cells[l.time], cells[l.end], p.times.Parse)
+	return []interval{s}, err
 }
 
 func (l *edgeList) addRecord(p *piece, cells [][]byte, from, to []byte, weight, time float64) error {

@@ -53,7 +53,7 @@ func parseInterval(start, end []byte, parse func([]byte) (float64, error)) (s in
 // bound strips a time of its brackets, and is empty for infinity.
 func bound(text []byte) []byte {
 	switch text = bytes.Trim(text, "<>[]() "); string(bytes.TrimLeft(text, "+-")) {
-	case "empty", "*", "Infinity", "INF", "inf":
+	case "empty", "*", "Infinity", "INF", "inf", "Inf", "present", "Present", "ongoing", "current":
 		return nil
 	}
 	return text

@@ -68,10 +68,20 @@ func Write(ctx context.Context, w io.Writer, format string, doc *Document) error
 	return f.write(ctx, w, doc)
 }
 
+func (f format) holdsRemovals() bool { return f.isTable() || f.name == "gexf" }
+
+// Rows returns the records that a file of this format would hold.
+func (doc *Document) Rows(format string) int {
+	if doc.losesRemovals(formats[format]) {
+		doc = doc.standing()
+	}
+	return len(doc.Links.From)
+}
+
 // losesRemovals reports whether doc has removals that f has no room for. GEXF needs their times.
 func (doc *Document) losesRemovals(f format) bool {
 	for i, removed := range doc.Links.Removed {
-		if removed && !f.isTable() && (f.name != "gexf" || math.IsNaN(doc.time(i))) {
+		if removed && (!f.holdsRemovals() || !f.isTable() && math.IsNaN(doc.time(i))) {
 			return true
 		}
 	}
@@ -246,6 +256,9 @@ func NewSink(w io.Writer, path string, h EdgeHeader) (Sink, error) {
 		return newEdgeWriter(w, h)
 	}
 	format, err := FormatOf(path)
+	if err == nil && h.Removals && !formats[format].holdsRemovals() {
+		err = fault.Optionf("%s cannot hold the removals that --times keeps; write .txt, .csv, .parquet or .gexf, or leave out --times", path)
+	}
 	return &heldLinks{w: w, format: format, header: h}, err
 }
 

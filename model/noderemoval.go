@@ -210,8 +210,11 @@ func (m *NodeRemoval) growHistory(r *run, f founders, size float64) {
 	}, func(victim uint32) {
 		deaths[victim] = r.now
 		for i := latest[victim]; i != 0; i = neighbours[i].next {
-			if v := neighbours[i].node; math.IsNaN(deaths[v]) {
-				r.unlink(max(victim, v), min(victim, v))
+			if e := (edge{victim, neighbours[i].node}); math.IsNaN(deaths[e.to]) {
+				if i%2 == 0 { // the entry of the link's target
+					e = e.reversed()
+				}
+				r.unlink(e.from, e.to)
 			}
 		}
 		r.unlink(victim, victim)

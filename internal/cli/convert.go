@@ -77,7 +77,7 @@ func (a *app) convert(ctx context.Context, w io.Writer, path string, opt graphio
 	if summary.LoopsDropped > 0 && !opt.Multi {
 		dropped = append(dropped, words.Count(summary.LoopsDropped, "loop"))
 	}
-	if rows := len(doc.Links.From); rows > summary.Edges {
+	if rows := doc.Rows(format); rows > summary.Edges {
 		a.remark(fmt.Sprintf("Kept %s, repeats included.", words.Count(rows, "row")))
 	} else if summary.RepeatsMerged > 0 && !opt.Multi {
 		dropped = append(dropped, words.Count(summary.RepeatsMerged, "repeat"))

@@ -31,7 +31,7 @@ func explainCommand(a *app) *cobra.Command {
 		Short: "How did this network grow, who matters, who will?",
 		Long: `Runs the analyses that suit a network, and says what they found in plain sentences.
 With times it also measures the mechanisms of growth and forecasts who will rise.
-Of a Stack Exchange Posts.xml it explains who helped whom.
+Of a Stack Exchange Posts.xml, named as FILE, it explains who helped whom.
 -o report.html writes the whole account, with figures and tables, as one file.
 
 --demo needs no file: it grows a network, and shows the true parameters beside
@@ -61,12 +61,8 @@ those recovered from it.`,
 			return explain.Demo(ctx, opt)
 		}
 		net, err := a.read(ctx, args[0], reading)
-		if errors.Is(err, graphio.ErrPosts) && isRegular(args[0]) && firstReadingFlag(cmd) == "" && !cmd.Flags().Changed("horizon") {
-			forum, _, err := a.readForum(ctx, args[0], new(expertsFlags))
-			if err != nil {
-				return nil, err
-			}
-			return explain.Forum(ctx, forum, opt)
+		if errors.Is(err, graphio.ErrPosts) {
+			return a.explainForum(ctx, cmd, args[0], opt)
 		}
 		if err != nil {
 			return nil, err
@@ -92,6 +88,24 @@ those recovered from it.`,
 		})
 	}
 	return cmd
+}
+
+func (a *app) explainForum(ctx context.Context, cmd *cobra.Command, path string, opt explain.Options) (*explain.Explanation, error) {
+	flag := firstReadingFlag(cmd)
+	if cmd.Flags().Changed("horizon") {
+		flag = "horizon"
+	}
+	if flag != "" {
+		return nil, fault.Optionf("--%s does not apply to a forum's posts; leave it out, or explain the network that 'accrete experts -o forum.gexf' writes", flag)
+	}
+	if !isRegular(path) {
+		return nil, fault.Optionf("explain takes a forum's posts from a file and not from a pipe; name the file, or pipe them to 'accrete experts -'")
+	}
+	forum, _, err := a.readForum(ctx, path, new(expertsFlags))
+	if err != nil {
+		return nil, err
+	}
+	return explain.Forum(ctx, forum, opt)
 }
 
 // isRegular reports whether a file can be read a second time.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/accrete/accrete/centrality"
 	"github.com/accrete/accrete/internal/testenv"
 )
 
@@ -56,6 +57,15 @@ func TestManual(t *testing.T) {
 				return block
 			}))
 		})
+	}
+}
+
+func TestRankHelpListsEveryMeasure(t *testing.T) {
+	help := rankCommand(new(app)).Long
+	for _, name := range centrality.Measures() {
+		if !regexp.MustCompile(`(?m)^  ([a-z-]+, )*` + name + `\b`).MatchString(help) {
+			t.Errorf("the help of rank has no line for %s", name)
+		}
 	}
 }
 
