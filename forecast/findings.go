@@ -78,7 +78,10 @@ func (r *Result) outlook() []string {
 		origin = "step " + origin
 	}
 	period := fmt.Sprintf("the %s after %s", strings.TrimPrefix(r.Horizon, "1 "), origin)
-	top := r.Gainer
+	top, links, total := r.Gainer, "links", ""
+	if r.Counts == linksGained {
+		links, total = linksGained, ", counting all the links it has gained, even those since removed"
+	}
 	switch {
 	case len(r.Nodes) < fewestToName:
 		return []string{fmt.Sprintf("With only %s, the forecast for %s is too rough to say who will grow most.", words.Count(len(r.Nodes), "node"), period)}
@@ -86,9 +89,9 @@ func (r *Result) outlook() []string {
 		return []string{fmt.Sprintf("No node of today is forecast to gain more than %d links in %s.", slightGain, period)}
 	case top.Low <= top.Current:
 		return []string{fmt.Sprintf("Cannot tell who will grow most in %s: even the favourite, node %s, may gain no link, as it goes %s.",
-			period, top.Node, top.growth())}
+			period, top.Node, top.growth()+total)}
 	}
-	sentences := []string{fmt.Sprintf("In %s, node %s is forecast to gain the most links, %s.", period, top.Node, top.growth())}
+	sentences := []string{fmt.Sprintf("In %s, node %s is forecast to gain the most links, %s.", period, top.Node, top.growth()+total)}
 	isClear := func(n Riser) bool {
 		return n.Low > n.Current && n.Forecast-n.Current > slightGain && float64(n.Rank-n.RankThen) > slightClimb*float64(n.Rank)
 	}
@@ -98,7 +101,7 @@ func (r *Result) outlook() []string {
 		if n.Node == top.Node {
 			sentences = append(sentences, "That would lift it "+climb+".")
 		} else {
-			sentences = append(sentences, fmt.Sprintf("Node %s is forecast to climb %s, as its links grow %s.", n.Node, climb, n.growth()))
+			sentences = append(sentences, fmt.Sprintf("Node %s is forecast to climb %s, as its %s grow %s.", n.Node, climb, links, n.growth()))
 		}
 	}
 	if held := min(r.Backtest.Coverage, r.Backtest.TopCoverage); held < Coverage-0.1 {

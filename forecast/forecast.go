@@ -26,11 +26,11 @@ type Options struct {
 	Seed    uint64   // draws the nodes that methods are fitted to
 }
 
-// A Result is the forecast of every node that had arrived by the origin.
+// A Result is the forecast of every node present at the origin.
 type Result struct {
 	Origin  string `json:"origin"`
 	Horizon string `json:"horizon"`
-	Counts  string `json:"counts"` // "in-degree" or "degree"
+	Counts  string `json:"counts"` // "in-degree" or "degree", or "links gained" if any were removed
 
 	// Method is a name from the backtest, or empty if the history is too short to tell.
 	Method   string    `json:"method"`
@@ -49,6 +49,9 @@ type Result struct {
 	// OriginTime and HorizonLength are in the unit of the history's clock.
 	OriginTime, HorizonLength float64 `json:"-"`
 }
+
+// linksGained is what totals count once they are no longer degrees.
+const linksGained = "links gained"
 
 // A Node is one node's forecast. Numbers that the history cannot give are NaN.
 type Node struct {
@@ -74,7 +77,8 @@ const (
 )
 
 // Links forecasts each node's in-degree, or its degree if net is undirected. With
-// [graph.Count] weights it forecasts events instead of distinct partners.
+// [graph.Count] weights it forecasts events instead of distinct partners. Where
+// links are removed it forecasts those gained, whether or not they still stand.
 //
 // Six methods are fitted to the period two horizons back and scored on the last
 // one. The best method or blend is then refitted to that last period, and its
@@ -88,7 +92,8 @@ func Links(ctx context.Context, net *graph.Network, opt Options) (*Result, error
 	tested := r.reach(origin, horizon, 2, beforeBacktest)
 	fitted := r.reach(origin, horizon, 1, beforeForecast)
 	tested, fitted = r.populated(origin, tested, 2), r.populated(origin, fitted, 1)
-	if !(min(tested, fitted) > 0) || r.present(origin-max(2*tested, fitted)) < fewestNodes {
+	tooFew := func(back float64) bool { return r.present(r.align(origin-back)) < fewestNodes }
+	if !(min(tested, fitted) > 0) || slices.ContainsFunc([]float64{2 * tested, tested, fitted, 0}, tooFew) {
 		const reason = "the history has too few links, nodes or distinct times to test a forecast on"
 		result.Notes = map[string]string{"backtest": reason, "offset": reason}
 		result.Nodes = stillThere(r.currentOnly(), net.History, origin)
@@ -178,7 +183,8 @@ func prepare(net *graph.Network, opt Options) (*record, *Result, error) {
 	if w := net.Graph.Weighting(); w != graph.Unweighted && w != graph.Count {
 		result.Remarks = append(result.Remarks, "Totals count links, whatever their weights.")
 	}
-	if len(h.Removals()) > 0 {
+	if slices.ContainsFunc(h.Removals(), func(e graph.Event) bool { return e.Time <= origin }) {
+		result.Counts = linksGained
 		result.Remarks = append(result.Remarks, "Totals count links gained, whether or not they were removed later.")
 	}
 	return r, result, nil

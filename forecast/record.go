@@ -1,6 +1,7 @@
 package forecast
 
 import (
+	"iter"
 	"math"
 	"sort"
 
@@ -16,6 +17,7 @@ type record struct {
 	clock          graph.Clock
 	ids            []uint32 // in the graph
 	born           []float64
+	departure      func(id uint32) float64
 	received, made lists
 	events         []graph.Event
 	tick           float64 // the least gap between two times of links
@@ -39,7 +41,7 @@ func newRecord(h *graph.History, repeats bool, origin float64) *record {
 	if !repeats {
 		events = h.FirstLinks()
 	}
-	r := &record{clock: h.Clock(), tick: math.Inf(1)}
+	r := &record{clock: h.Clock(), departure: h.Departure, tick: math.Inf(1)}
 	r.events = events[:sort.Search(len(events), func(i int) bool { return events[i].Time > origin })]
 	arrivals := h.Arrivals()
 	rank := memory.Make[uint32](len(arrivals))
@@ -87,16 +89,30 @@ func (r *record) list(rank []uint32, sources, targets bool) lists {
 	return lists{first, times}
 }
 
-// present returns the number of nodes that had arrived by t.
-func (r *record) present(t float64) int {
-	return sort.Search(len(r.born), func(i int) bool { return r.born[i] > t })
+// standing yields the nodes that had arrived by t, and had not left.
+func (r *record) standing(t float64) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i, born := range r.born {
+			if born > t || r.departure(r.ids[i]) > t && !yield(i) {
+				return
+			}
+		}
+	}
+}
+
+// present returns the number of nodes standing at t.
+func (r *record) present(t float64) (nodes int) {
+	for range r.standing(t) {
+		nodes++
+	}
+	return nodes
 }
 
 // sample returns about most of the nodes present at t, drawn without regard to their links.
 func (r *record) sample(t float64, most int, seed uint64) []int {
 	var nodes []int
 	stream, present := random.New(seed), r.present(t)
-	for i := range present {
+	for i := range r.standing(t) {
 		if stream.Below(uint64(present)) < uint64(most) {
 			nodes = append(nodes, i)
 		}
