@@ -222,11 +222,13 @@ func findColumns(table *tabular.Table, roles map[string]string) (columns, error)
 	return c, c.guessValues(table, rest)
 }
 
-// findEnd pairs a time such as start_date with end_date.
+// findEnd pairs a time such as start_date with end_date, whichever was met first.
 func (c *columns) findEnd(table *tabular.Table) {
 	name := tabular.Name(table.Header[c.time])
-	if other := strings.NewReplacer("start", "end", "since", "until").Replace(name); other != name && !c.hasRole(table.Find(other)) {
-		c.end = table.Find(other)
+	start := table.Find(strings.NewReplacer("end", "start", "until", "since").Replace(name))
+	end := table.Find(strings.NewReplacer("start", "end", "since", "until").Replace(name))
+	if start != end && (start == c.time && !c.hasRole(end) || end == c.time && !c.hasRole(start)) {
+		c.time, c.end = start, end
 	}
 }
 
