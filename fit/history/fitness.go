@@ -46,11 +46,17 @@ type NodeFitness struct {
 	High    float64 `json:"high"`
 	Links   int     `json:"links"` // received by the end
 
-	evidence
+	member
 }
 
 // evidence is a node's scored links, and those it would expect at fitness 1.
 type evidence struct{ observed, expected float64 }
+
+// A member is a node as a comparison of groups sees it.
+type member struct {
+	evidence
+	burst float64 // see [spell.Model.Bursts]
+}
 
 // slightVariance is the most that can be called no difference in fitness: a standard deviation of 0.3.
 const slightVariance = 0.09
@@ -100,8 +106,8 @@ func (a *Analysis) Fitness(ctx context.Context) (*Fitness, error) {
 		return nil, err
 	}
 	f.Nodes = a.unknownFitnesses()
-	for v := range f.Nodes {
-		f.Nodes[v].evidence = evidence{links[v], expected[v]}
+	for v, burst := range m.Bursts() {
+		f.Nodes[v].member = member{evidence{links[v], expected[v]}, burst}
 	}
 	f.setPosteriors(spell.NewPrior(m.Fitnesses))
 	switch {
@@ -182,7 +188,7 @@ func (a *Analysis) cohorts(nodes []NodeFitness) (groups []group) {
 		}
 		g := group{name: clock.Format(born[lo]) + " to " + clock.Format(born[hi-1])}
 		for _, n := range nodes[lo:hi] {
-			g.members = append(g.members, n.evidence)
+			g.members = append(g.members, n.member)
 		}
 		groups, lo = append(groups, g), hi
 	}

@@ -117,6 +117,9 @@ type wantedInterval struct {
 	parameter spell.Parameter
 }
 
+// burstMargin multiplies the variance that bursts mimic, which is itself an estimate.
+const burstMargin = 1.5
+
 func intervals(ctx context.Context, wanted ...wantedInterval) ([]accrete.Estimate, error) {
 	task := parallel.Begin(ctx, "finding intervals", int64(len(wanted)))
 	defer task.End()
@@ -126,8 +129,8 @@ func intervals(ctx context.Context, wanted ...wantedInterval) ([]accrete.Estimat
 		e := &estimates[i]
 		e.Value, e.Low, e.High, err = wanted[i].model.Estimate(ctx, wanted[i].parameter)
 		if e := &estimates[i]; err == nil && wanted[i].parameter == spell.Variance {
-			const margin = 1.5 // the mimicked part is itself an estimate
-			e.Low = max(0, e.Low-margin*wanted[i].model.Mimicked(e.Value))
+			_, expected := wanted[i].model.Evidence()
+			e.Low = max(0, e.Low-burstMargin*spell.Mimicked(e.Value, expected, wanted[i].model.Bursts()))
 		}
 		return err
 	})
