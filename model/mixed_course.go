@@ -22,6 +22,10 @@ type Course struct {
 	Activity    Counts    `json:"activity"`
 	LeastDegree int       `json:"least_degree"`     // a node of lower degree weighs as if it had this one
 	Ageing      []AgeStep `json:"ageing,omitempty"` // multiplies weights, beside any half-life
+
+	// InTurn says that the times are coarser than the growth: nodes and links that
+	// share one still come one after another, and each sees those before it.
+	InTurn bool `json:"in_turn,omitempty"`
 }
 
 // An Epoch is a stretch of time over which nodes and extra links came evenly.
@@ -141,6 +145,9 @@ func (c *Course) follow(g *mixedGrowth, scale float64) {
 
 func (f *follower) epoch(e Epoch, nodes, extra int) {
 	links, greeted := e.Links.deal(nodes, &f.rng), e.Greeted.deal(nodes, &f.rng)
+	if f.inTurn {
+		affordable(links, len(f.born))
+	}
 	arrived := 0
 	for i := range f.steps(0, nodes+extra) {
 		along := float64(i) / float64(nodes+extra)
@@ -161,6 +168,18 @@ func (f *follower) epoch(e Epoch, nodes, extra int) {
 			f.addExtraFrom(f.activeNode)
 		default:
 			f.addExtra()
+		}
+	}
+}
+
+// affordable reorders the numbers of links of newcomers, where it can, so that none has more than there are nodes before it.
+func affordable(links []int, present int) {
+	for i := range links {
+		if links[i] <= present+i {
+			continue
+		}
+		if j := slices.IndexFunc(links[i:], func(n int) bool { return n <= present+i }); j >= 0 {
+			links[i], links[i+j] = links[i+j], links[i]
 		}
 	}
 }

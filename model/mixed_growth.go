@@ -19,6 +19,7 @@ type mixedGrowth struct {
 	linked  *edgeSet   // nil if only newcomers link
 
 	time    float64
+	inTurn  bool   // nothing waits
 	open    uint32 // the nodes that can be chosen
 	pending []edge
 
@@ -50,6 +51,7 @@ func newMixedGrowth(m *Mixed, r *run) *mixedGrowth {
 	if m.Course != nil && m.Course.Ageing != nil {
 		g.curve = m.Course.Ageing
 	}
+	g.inTurn = m.Course != nil && m.Course.InTurn
 	g.passed = make([]uint32, len(g.curve)-1)
 	if m.Closure+m.Copy > 0 {
 		g.out = make([][]uint32, r.Nodes)
@@ -78,7 +80,7 @@ func (g *mixedGrowth) link(from, to uint32) {
 
 // catchUp lets choices see all that happened before the present time.
 func (g *mixedGrowth) catchUp() {
-	if g.now == g.time {
+	if g.now == g.time && !g.inTurn {
 		return
 	}
 	g.time = g.now

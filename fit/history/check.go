@@ -2,6 +2,7 @@ package history
 
 import (
 	"context"
+	"math"
 	"slices"
 	"sort"
 
@@ -14,36 +15,44 @@ import (
 
 // Fit is [Analysis.Mechanisms] with a check that can answer "none of these": it
 // grows twins from the winner, and asks whether the network looks like one of
-// them. Past 400,000 links or 100,000 nodes only the start of the history is regrown. If the check
-// fails, the twin is tuned to the observed degrees.
+// them. Past 400,000 links or 100,000 nodes only the start of the history is regrown.
+// Under coarse times the nodes of each time arrive in turn, or together if only that
+// passes. If the check fails, the twin is tuned to the observed degrees.
 func (a *Analysis) Fit(ctx context.Context) (*Fit, error) {
 	const mostLinks, mostNodes = 400_000, 100_000
 	f, err := a.compareMechanisms(ctx)
 	if err != nil || f.Twin == nil {
 		return f, err
 	}
-	tl, twin := f.tl, *f.Twin
+	tl := f.tl
 	steps := max(1, sort.Search(tl.Steps(), func(t int) bool { return tl.First[t+1] > mostLinks*tl.ArcsPerLink() || tl.Open[t] > mostNodes }))
 	if steps < tl.Steps() {
-		start := course(tl, steps)
-		twin.Epochs, twin.Activity, f.CheckedUntil = start.Epochs, start.Activity, twin.Clock.Format(tl.Times[steps-1])
+		f.CheckedUntil = f.Twin.Clock.Format(tl.Times[steps-1])
 	}
 	observed, err := graphAfter(ctx, tl, steps)
 	if err != nil {
 		return nil, err
 	}
-	m, original := twin.Model()
-	f.Check, err = fit.CheckByRegrowing(ctx, observed, func(ctx context.Context, run int) (*graph.Graph, error) {
-		opt, stream := original, random.New(a.seed).At(uint64(run))
-		opt.Seed = stream.Uint64()
-		net, err := model.Grow(ctx, m, opt)
+	orders := []bool{false}
+	if hidesGrowth(tl, steps) {
+		orders = []bool{true, false}
+	}
+	var twin Twin // of those steps
+	for _, inTurn := range orders {
+		trial := f.Twin.following(course(tl, steps, inTurn))
+		check, err := a.regrow(ctx, trial, observed)
 		if err != nil {
 			return nil, err
 		}
-		return net.Graph, nil
-	})
-	if err != nil {
-		return nil, err
+		if f.Check == nil || check.Passed || misfit(check) < misfit(f.Check) {
+			f.Check, twin = check, trial
+		}
+		if check.Passed {
+			break
+		}
+	}
+	if twin.InTurn {
+		*f.Twin = f.Twin.following(course(tl, tl.Steps(), true))
 	}
 	f.Misses = f.Check.Misses()
 	if f.Check.Passed {
@@ -63,6 +72,34 @@ func (a *Analysis) Fit(ctx context.Context) (*Fit, error) {
 		f.Twin.Tuned = true
 	}
 	return f, err
+}
+
+// following returns the twin with the nodes and links of another course.
+func (t *Twin) following(c model.Course) Twin {
+	other := *t
+	other.Epochs, other.Activity, other.InTurn = c.Epochs, c.Activity, c.InTurn
+	return other
+}
+
+func (a *Analysis) regrow(ctx context.Context, twin Twin, observed *graph.Graph) (*fit.Check, error) {
+	m, original := twin.Model()
+	return fit.CheckByRegrowing(ctx, observed, func(ctx context.Context, run int) (*graph.Graph, error) {
+		opt, stream := original, random.New(a.seed).At(uint64(run))
+		opt.Seed = stream.Uint64()
+		net, err := model.Grow(ctx, m, opt)
+		if err != nil {
+			return nil, err
+		}
+		return net.Graph, nil
+	})
+}
+
+// misfit ranks checks that failed, whose p-values all lie at the floor.
+func misfit(c *fit.Check) (sum float64) {
+	for _, x := range c.Comparisons {
+		sum += math.Abs(x.Z)
+	}
+	return sum
 }
 
 // checkNamedModels gives the named models of the winner a check of their own. A twin

@@ -108,7 +108,7 @@ func ReadTwin(ctx context.Context, r io.Reader) (*Twin, error) {
 func newTwin(tl *spell.Timeline, clock graph.Clock, m *spell.Model, shares choice.Shares) *Twin {
 	const mostGamma = 8 // within what the model takes, even once tuned
 	t := &Twin{
-		Version: twinVersion, Directed: tl.Directed, Course: course(tl, tl.Steps()),
+		Version: twinVersion, Directed: tl.Directed, Course: course(tl, tl.Steps(), false),
 		Gamma: min(max(m.Gamma, -mostGamma), mostGamma), Offset: m.Offset, Closure: shares.Walks[choice.Friend], Copy: shares.Walks[choice.Copy],
 	}
 	t.Clock = clock
@@ -143,9 +143,12 @@ type census struct {
 	extra                 []int // before each step
 }
 
+func newCensus(nodes, steps int) census {
+	return census{make([]uint32, nodes), make([]uint32, nodes), make([]uint32, nodes), make([]int, steps+1)}
+}
+
 func takeCensus(tl *spell.Timeline, steps int) census {
-	n := tl.Nodes()
-	c := census{make([]uint32, n), make([]uint32, n), make([]uint32, n), make([]int, steps+1)}
+	c := newCensus(tl.Nodes(), steps)
 	for t := range steps {
 		c.extra[t+1] = c.extra[t]
 		for _, a := range tl.Step(t) {
@@ -183,9 +186,12 @@ func presentAfter(tl *spell.Timeline, steps int) int {
 }
 
 // course describes the first steps of a timeline, in epochs with about equal shares of its nodes and links.
-func course(tl *spell.Timeline, steps int) model.Course {
+func course(tl *spell.Timeline, steps int, inTurn bool) model.Course {
 	const epochs = 24
 	c, nodes := takeCensus(tl, steps), presentAfter(tl, steps)
+	if inTurn {
+		c = censusInTurn(tl, steps)
+	}
 	times := slices.Concat(tl.Born[:nodes], tl.Times[:steps])
 	radix.Sort(times, radix.FloatKey)
 	times = slices.Compact(times)
@@ -199,7 +205,7 @@ func course(tl *spell.Timeline, steps int) model.Course {
 		node, step := before(i)
 		return (float64(node)/float64(nodes) + float64(tl.First[step])/float64(tl.First[steps])) / 2
 	}
-	result := model.Course{Activity: countsOf(c.later[:nodes]), LeastDegree: tl.Least}
+	result := model.Course{Activity: countsOf(c.later[:nodes]), LeastDegree: tl.Least, InTurn: inTurn}
 	for lo := 0; lo < len(times); {
 		// The first epochs are short, since the start of a history shapes its hubs.
 		goal := progress(lo) + min(1.0/epochs, progress(lo))
