@@ -58,6 +58,13 @@ func (s *edgeSet) prefetch(key edge) {
 	memory.Prefetch(&s.tags[bucket])
 }
 
+// prefetchToAdd also asks for the first cells of the bucket, where a free one is likeliest.
+func (s *edgeSet) prefetchToAdd(key edge) {
+	bucket, _ := s.hash(key)
+	memory.Prefetch(&s.tags[bucket])
+	memory.Prefetch(&s.cells[bucket][1])
+}
+
 func (s *edgeSet) next(bucket int) int {
 	if bucket+1 == len(s.tags) {
 		return 0

@@ -3,6 +3,7 @@ package model
 import (
 	"math"
 
+	"github.com/accrete/accrete/internal/memory"
 	"github.com/accrete/accrete/internal/random"
 )
 
@@ -40,9 +41,9 @@ type mixedGrowth struct {
 func newMixedGrowth(m *Mixed, r *run) *mixedGrowth {
 	g := &mixedGrowth{
 		run: r, model: m, least: m.leastDegree(r.Options), time: math.Inf(-1), curve: []AgeStep{{Level: 1}},
-		born: make([]float64, 0, r.Nodes), degree: make([]uint32, r.Nodes), youth: make([]float64, r.Nodes), stage: make([]uint8, r.Nodes),
+		born: make([]float64, 0, r.Nodes), degree: memory.Make[uint32](r.Nodes), youth: memory.Make[float64](r.Nodes), stage: memory.Make[uint8](r.Nodes),
 	}
-	g.fitness = make([]float64, r.Nodes)
+	g.fitness = memory.Make[float64](r.Nodes)
 	draws := r.rng.At(1).Rand()
 	for u := range g.fitness {
 		g.fitness[u] = m.Fitness.Draw(draws)
@@ -142,6 +143,14 @@ func (g *mixedGrowth) weigh(v uint32) {
 	g.weights.Set(int(v), g.fitness[v]*g.kernel[g.degree[v]]*g.youth[v]*g.curve[g.stage[v]].Level)
 }
 
+// prefetch asks early for what weighing v will read.
+func (g *mixedGrowth) prefetch(v uint32) {
+	memory.Prefetch(&g.degree[v])
+	memory.Prefetch(&g.fitness[v])
+	memory.Prefetch(&g.youth[v])
+	memory.Prefetch(&g.stage[v])
+}
+
 // arrive adds newcomer u with its links.
 func (g *mixedGrowth) arrive(u uint32, links int) {
 	g.catchUp()
@@ -190,6 +199,7 @@ func (g *mixedGrowth) turn(source uint32, links int) (found bool) {
 			v, found = g.byWeight(source)
 		}
 		if found {
+			g.prefetch(v)
 			g.picked.add(v)
 			g.link(source, v)
 		}

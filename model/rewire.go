@@ -78,6 +78,7 @@ type shuffle struct {
 // rewire makes the given number of proposals per edge on a simple graph, and records the result.
 // Proposals are drawn ahead, so that their cache misses overlap.
 func (r *run) rewire(edges []edge, swaps float64) {
+	edges = append(memory.Make[edge](len(edges))[:0], edges...) // they are read at random
 	s := shuffle{edges, newEdgeSet(len(edges), r.Directed)}
 	for i, e := range edges {
 		s.set.add(e, uint32(i))
@@ -114,9 +115,10 @@ func (s *shuffle) pair(p proposal) (first, second edge) {
 
 func (s *shuffle) prefetch(p proposal) {
 	first, second := s.pair(p)
-	for _, e := range [4]edge{first, second, {first.from, second.to}, {second.from, first.to}} {
-		s.set.prefetch(s.set.key(e))
-	}
+	s.set.prefetch(s.set.key(first))
+	s.set.prefetch(s.set.key(second))
+	s.set.prefetchToAdd(s.set.key(edge{first.from, second.to}))
+	s.set.prefetchToAdd(s.set.key(edge{second.from, first.to}))
 }
 
 func (s *shuffle) try(p proposal) {
