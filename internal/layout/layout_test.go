@@ -8,6 +8,7 @@ import (
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/parallel"
 	"github.com/accrete/accrete/internal/random"
+	"github.com/accrete/accrete/internal/testgraph"
 )
 
 func TestRepulsionMatchesTheSumOverAllPairs(t *testing.T) {
@@ -36,15 +37,7 @@ func TestRepulsionMatchesTheSumOverAllPairs(t *testing.T) {
 // In a flat grid of side 15, opposite corners are 14√2 edges apart. A fold would bring some closer.
 func TestGridUnfolds(t *testing.T) {
 	const side = 15
-	var edges [][2]uint32
-	for u := range uint32(side * side) {
-		if u%side > 0 {
-			edges = append(edges, [2]uint32{u, u - 1})
-		}
-		if u >= side {
-			edges = append(edges, [2]uint32{u, u - side})
-		}
-	}
+	edges := testgraph.Grid(side)
 	g, err := graph.FromEdges(t.Context(), 0, false, edges)
 	if err != nil {
 		t.Fatal(err)

@@ -38,15 +38,7 @@ func TestDistancesDoNotDependOnTheFrontier(t *testing.T) {
 // A grid this large is renumbered first.
 func TestDiameterOfALargeGrid(t *testing.T) {
 	const side = 400
-	var edges [][2]uint32
-	for u := range uint32(side * side) {
-		if u%side > 0 {
-			edges = append(edges, [2]uint32{u, u - 1})
-		}
-		if u >= side {
-			edges = append(edges, [2]uint32{u, u - side})
-		}
-	}
+	edges := testgraph.Grid(side)
 	for _, directed := range []bool{false, true} {
 		low, high, err := Hops(testenv.Must(graph.FromEdges(t.Context(), side*side, directed, edges))).Diameter(t.Context(), infinity)
 		if low != 2*(side-1) || high != low || err != nil {
