@@ -77,13 +77,13 @@ func (r *Result) weigh() (answer accrete.Answer, reason string) {
 	case s.OverLognormal < -lognormalLead:
 		return accrete.CannotTell, fmt.Sprintf("a lognormal describes %s better than a power law does, but the tail does not clearly bend (%s)", covered, bend)
 	case s.pastSlight > oneSided5:
-		return accrete.CannotTell, fmt.Sprintf("%s are near a power law with %s, but show signs of a cutoff (%s)", covered, exponent, bend)
+		return accrete.CannotTell, fmt.Sprintf("%s are near a power law with an offset and %s, but show signs of a cutoff (%s)", covered, exponent, bend)
 	case s.Share < sliverShare && s.N < sliverSize:
-		return accrete.CannotTell, fmt.Sprintf("only %s suit a power law, with %s, and a few outliers could make so few look like one", covered, exponent)
+		return accrete.CannotTell, fmt.Sprintf("only %s suit a power law, with an offset and %s, and a few outliers could make so few look like one", covered, exponent)
 	case s.pastLookAlike < -oneSided5 && s.ExponentInterval.High < steepestScaleFree:
 		return accrete.Yes, fmt.Sprintf("%s follow a power law with an offset and %s, and bend too little for its look-alikes", covered, exponent)
 	}
-	return accrete.CannotTell, fmt.Sprintf("%s suit a power law with %s, but also a tail that bends away from one", covered, exponent)
+	return accrete.CannotTell, fmt.Sprintf("%s suit a power law with an offset and %s, but also a tail that bends away from one", covered, exponent)
 }
 
 // lacksHubs reports whether even the steepest scale-free tail, starting at the
