@@ -53,8 +53,9 @@ func (r *ranker) harmonic(ctx context.Context) (Scores, error) {
 	if r.Scale == Normalized {
 		divisor, scale = max(1, n-1), "divided by n-1"
 	}
+	stretch := sums.DistanceSample().Stretch(n)
 	for u := range s.Values {
-		s.Values[u] = sums.Inverse[u].Float64() * sums.Scale * sums.DistanceSample().Stretch(n) / divisor
+		s.Values[u] = sums.Inverse[u].Float64() * sums.Scale * stretch / divisor
 	}
 	s.Bound = boundMeans(s.Values, n/sums.Shortest/divisor, sums.DistanceSample())
 	s.patchy = s.Bound != nil && r.oriented.Directed()
@@ -125,8 +126,9 @@ func meanDistance(sums *PathSums, u int) float64 {
 func (r *ranker) reachers(ctx context.Context, sums *PathSums) ([]float64, error) {
 	others := make([]float64, len(sums.Reached))
 	if sums.DistanceSamples == 0 || r.oriented.Directed() {
+		stretch := sums.DistanceSample().Stretch(float64(len(others)))
 		for u, count := range sums.Reached {
-			others[u] = min(float64(len(others)-1), float64(count)*sums.DistanceSample().Stretch(float64(len(others))))
+			others[u] = min(float64(len(others)-1), float64(count)*stretch)
 		}
 		return others, nil
 	}

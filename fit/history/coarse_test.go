@@ -9,6 +9,7 @@ import (
 	"github.com/accrete/accrete"
 	"github.com/accrete/accrete/graphio"
 	"github.com/accrete/accrete/internal/testenv"
+	"github.com/accrete/accrete/internal/testgraph"
 	"github.com/accrete/accrete/model"
 )
 
@@ -44,15 +45,9 @@ func TestCoarseTimesDoNotPassForFitness(t *testing.T) {
 // Every inner node of a grid gains two links, at the same two ages.
 func TestAGridHasNoFitness(t *testing.T) {
 	slow(t)
-	const side = 30
 	var text strings.Builder
-	for u := range side * side {
-		if u%side > 0 {
-			fmt.Fprintln(&text, u, u-1, u)
-		}
-		if u >= side {
-			fmt.Fprintln(&text, u, u-side, u)
-		}
+	for _, e := range testgraph.Grid(30) {
+		fmt.Fprintln(&text, e[0], e[1], e[0])
 	}
 	if f := testenv.Must(read(t, text.String(), graphio.Options{Directed: true}).Fitness(t.Context())); f.Verdict == accrete.Yes {
 		t.Errorf("its nodes differ, with variance %v", f.Variance)

@@ -93,7 +93,11 @@ func (a *Analysis) Fitness(ctx context.Context) (*Fitness, error) {
 	if err != nil {
 		return nil, err
 	}
-	bounds, err := intervals(ctx, wantedInterval{coarse, spell.Variance}, wantedInterval{coarse, spell.Gamma})
+	wanted := []wantedInterval{{coarse, spell.Variance}}
+	if best.Fitness { // only a claim of fitness needs the kernel to be sound
+		wanted = append(wanted, wantedInterval{coarse, spell.Gamma})
+	}
+	bounds, err := intervals(ctx, wanted...)
 	if err != nil {
 		return nil, err
 	}

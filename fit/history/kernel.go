@@ -128,7 +128,7 @@ func intervals(ctx context.Context, wanted ...wantedInterval) ([]accrete.Estimat
 		defer task.Add(1)
 		e := &estimates[i]
 		e.Value, e.Low, e.High, err = wanted[i].model.Estimate(ctx, wanted[i].parameter)
-		if e := &estimates[i]; err == nil && wanted[i].parameter == spell.Variance {
+		if err == nil && wanted[i].parameter == spell.Variance {
 			_, expected := wanted[i].model.Evidence()
 			e.Low = max(0, e.Low-burstMargin*spell.Mimicked(e.Value, expected, wanted[i].model.Bursts()))
 		}

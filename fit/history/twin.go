@@ -188,10 +188,11 @@ func presentAfter(tl *spell.Timeline, steps int) int {
 // course describes the first steps of a timeline, in epochs with about equal shares of its nodes and links.
 func course(tl *spell.Timeline, steps int, inTurn bool) model.Course {
 	const epochs = 24
-	c, nodes := takeCensus(tl, steps), presentAfter(tl, steps)
+	take := takeCensus
 	if inTurn {
-		c = censusInTurn(tl, steps)
+		take = censusInTurn
 	}
+	c, nodes := take(tl, steps), presentAfter(tl, steps)
 	times := slices.Concat(tl.Born[:nodes], tl.Times[:steps])
 	radix.Sort(times, radix.FloatKey)
 	times = slices.Compact(times)

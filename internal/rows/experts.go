@@ -1,6 +1,7 @@
 package rows
 
 import (
+	"github.com/accrete/accrete/centrality"
 	"github.com/accrete/accrete/expert"
 	"github.com/accrete/accrete/internal/table"
 	"github.com/accrete/accrete/internal/words"
@@ -8,10 +9,8 @@ import (
 
 // Experts returns the users in order, with a column for each measure.
 func Experts(r *expert.Ranking) *table.Table {
-	rows := &table.Table{Len: len(r.Order), Columns: []table.Column{{Name: "user", Text: func(i int) string { return r.Network.Graph.Label(r.Order[i]) }}}}
-	for _, scores := range r.Scores {
-		rows.Columns = append(rows.Columns, table.Column{Name: scores.Measure, Number: func(i int) float64 { return scores.Values[r.Order[i]] }})
-	}
+	rows := Ranking(r.Network.Graph, &centrality.Ranking{Scores: r.Scores, Order: r.Order})
+	rows.Columns[0].Name = "user"
 	return rows
 }
 

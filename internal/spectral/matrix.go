@@ -18,9 +18,9 @@ const blockCost = 1 << 15
 // lookahead is the spare entries after the last row, which sumRows may read.
 const lookahead = 80
 
-// Past cachedRows, a graph with no node of hubDegree, such as a road network, keeps
+// Past [traverse.CachedNodes], a graph with no node of hubDegree, such as a road network, keeps
 // neighbours close together among the rows of one length.
-const cachedRows, hubDegree = 1 << 17, 64
+const hubDegree = 64
 
 // A Matrix is an adjacency renumbered by falling degree. Rows of one length
 // then follow each other, so the end of a row is never mispredicted, and the
@@ -86,7 +86,7 @@ func sortRows(a *graph.Adjacency) (*Matrix, []uint32) {
 		rowOf[u], m.Order[*slot] = *slot, u
 		*slot++
 	}
-	if n > cachedRows && len(next) < hubDegree {
+	if n > traverse.CachedNodes && len(next) < hubDegree {
 		order := traverse.BreadthOrder(a)
 		defer memory.Release(order)
 		for _, u := range order {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/accrete/accrete/graph"
 	"github.com/accrete/accrete/internal/testgraph"
+	"github.com/accrete/accrete/internal/traverse"
 )
 
 func matrixOf(t *testing.T, g *graph.Graph) *Matrix {
@@ -57,7 +58,7 @@ func TestLanczosOnALongPath(t *testing.T) {
 
 // On a ring whose nodes are numbered in leaps, neighbours must still get nearby rows.
 func TestALargeRingIsLaidOutLocally(t *testing.T) {
-	const n, leap = 2 * cachedRows, 100_003
+	const n, leap = 2 * traverse.CachedNodes, 100_003
 	edges := make([][2]uint32, n)
 	for u := range uint32(n) {
 		edges[u] = [2]uint32{u, (u + leap) % n}

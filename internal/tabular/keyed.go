@@ -80,8 +80,9 @@ func OpenKeyed(ctx context.Context, path, encoding string, keys Keys) (*Keyed, e
 func (k Keys) In(t *Table) (*Keyed, error) {
 	keyed, unnamed := &Keyed{Table: t, keys: k}, 0
 	for _, role := range k.Values {
-		keyed.Columns = append(keyed.Columns, t.Find(role...))
-		if t.Find(role...) < 0 {
+		column := t.Find(role...)
+		keyed.Columns = append(keyed.Columns, column)
+		if column < 0 {
 			unnamed++
 		}
 	}

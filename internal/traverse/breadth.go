@@ -129,10 +129,11 @@ func BreadthOrder(a *graph.Adjacency) []uint32 {
 // shallowLevels is the most levels of a search from the hub of a small world.
 const shallowLevels = 40
 
-// shallow reports whether g is an unweighted small world, in which searches from
-// unrelated sources meet most nodes at the same few levels.
-func (g *Graph) shallow() bool {
-	if g.weighted() || g.Nodes() == 0 {
+// smallWorld reports whether searches by hops from unrelated sources meet most nodes
+// at the same few levels. It takes a search, so callers ask once. A small world
+// without weights is called shallow.
+func (g *Graph) smallWorld() bool {
+	if g.Nodes() == 0 {
 		return false
 	}
 	b := newBreadth(g.Nodes())

@@ -90,14 +90,10 @@ func (j Job) draw(n, samples int) []uint32 {
 // leastReach covers the passes over all nodes between blocks, and sources too rare to be tried.
 const leastReach = 1.0 / 64
 
-// reach estimates the share of g that a search reads. In a citation network that
+// reach estimates the share of a small world that a search reads. In a citation network that
 // is small, so far more sources fit a budget.
 func (g *Graph) reach() float64 {
-	hops := g.hops()
-	if !hops.shallow() {
-		return 1
-	}
-	w, sources, read := newWave(hops), Job{}.draw(g.Nodes(), min(g.Nodes(), waveWidth)), 0
+	w, sources, read := newWave(g), Job{}.draw(g.Nodes(), min(g.Nodes(), waveWidth)), 0
 	for w.start(sources); len(w.nodes) > 0; w.advance() {
 		for i, u := range w.nodes {
 			read += w.masks[i].count() * (1 + g.Out.Degree(u))
@@ -121,7 +117,7 @@ func (j Job) pairs(g *Graph, trees *folding, shallow bool) int {
 	if trees != nil {
 		nodes, size = len(trees.core), trees.size
 	}
-	if j.Samples > 0 || j.samples(g, nodes, size, shallow) == 0 || !g.suitsMeeting() {
+	if j.Samples > 0 || j.samples(g, nodes, size, shallow) == 0 || !j.smallWorld || !g.suitsMeeting() {
 		return 0
 	}
 	m, stream, connected := newMeeting(g), random.New(0), 0

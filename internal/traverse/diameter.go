@@ -10,8 +10,8 @@ import (
 	"github.com/accrete/accrete/internal/radix"
 )
 
-// cachedNodes is the nodes up to which their order matters little.
-const cachedNodes = 1 << 17
+// CachedNodes is the nodes up to which their order matters little.
+const CachedNodes = 1 << 17
 
 // fewForAWave is the sources whose single searches cost about as much as one wave.
 const fewForAWave = 12
@@ -33,14 +33,14 @@ func (g *Graph) Diameter(ctx context.Context, budget float64) (low, high float64
 		return 0, 0, nil
 	}
 	ctx = g.threads(ctx)
-	b := &bounding{g: g, upper: filled(g.Nodes(), infinity), lower: make([]float64, g.Nodes()), shallow: g.shallow()}
-	if g.Nodes() > cachedNodes && !g.hops().shallow() { // many searches follow, each far faster if neighbours are close
+	smallWorld := g.smallWorld()
+	if g.Nodes() > CachedNodes && !smallWorld { // many searches follow, each far faster if neighbours are close
 		if g, err = g.renumber(ctx, BreadthOrder(g.Out)); err != nil {
 			return 0, 0, err
 		}
-		b.g = g
 		defer g.release()
 	}
+	b := &bounding{g: g, upper: filled(g.Nodes(), infinity), lower: make([]float64, g.Nodes()), shallow: smallWorld && !g.weighted()}
 	if b.parts, err = g.StrongComponents(ctx); err != nil {
 		return 0, 0, err
 	}

@@ -53,9 +53,9 @@ type way struct {
 	from, previous uint32 // a slot, and the node's way before this one
 }
 
-// suitsMeeting reports whether g is a small world with no arc so short that ties could hide it.
+// suitsMeeting reports whether g has no arc so short that ties could hide it.
 func (g *Graph) suitsMeeting() bool {
-	return g.Nodes() > 1 && g.tolerance*g.longest*float64(g.Nodes()) < g.shortest/2 && g.hops().shallow()
+	return g.Nodes() > 1 && g.tolerance*g.longest*float64(g.Nodes()) < g.shortest/2
 }
 
 func newMeeting(g *Graph) *meeting {

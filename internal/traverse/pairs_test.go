@@ -78,7 +78,7 @@ func TestPairsAreChosenWhereTheyAreCheap(t *testing.T) {
 		{"a small world, from 100 sources", small, Job{Samples: 100}, false},
 		{"a ring among isolated nodes", long, Job{}, false},
 	} {
-		c.job.Dependencies, c.job.reach = true, 1
+		c.job.Dependencies, c.job.smallWorld, c.job.reach = true, c.g.smallWorld(), 1
 		if pairs := c.job.pairs(c.g, nil, false); pairs > 0 != c.want {
 			t.Errorf("%s gets %d pairs", c.name, pairs)
 		}

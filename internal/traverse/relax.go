@@ -12,9 +12,9 @@ const mostPasses = 48
 
 // suitsRelaxing reports whether g is a weighted small world in which most sources
 // reach much of the graph, and no length is short enough to be lost in a sum.
-func (g *Graph) suitsRelaxing(ctx context.Context) (bool, error) {
+func (g *Graph) suitsRelaxing(ctx context.Context, smallWorld bool) (bool, error) {
 	n := float64(g.Nodes())
-	if !g.weighted() || g.longest*n > g.shortest*(1<<51) || !g.hops().shallow() {
+	if !g.weighted() || g.longest*n > g.shortest*(1<<51) || !smallWorld {
 		return false, nil
 	}
 	after, before, err := g.ReachBothWays(ctx, g.hub())

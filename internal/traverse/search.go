@@ -68,7 +68,7 @@ func (s *search) farthest() (far float64) {
 func (s *search) dijkstra(g *Graph, source uint32) {
 	offsets, heads, lengths := g.Out.Offsets, g.Out.Nodes, g.Out.Weights
 	distance, reached, count := s.distance, s.room(), uint32(1)
-	directed, large := g.Directed(), g.Nodes() > cachedNodes
+	directed, large := g.Directed(), g.Nodes() > CachedNodes
 	distance[source], reached[0] = 0, source
 	s.frontier.start(g)
 	for s.frontier.push(source, 0); s.frontier.size > 0; {

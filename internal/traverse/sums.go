@@ -22,7 +22,8 @@ type Job struct {
 
 	Shard, Shards int // do only part Shard, from 0, of Shards; 0 parts means one
 
-	reach float64 // the share of the graph that the search from a source reads
+	smallWorld bool
+	reach      float64 // the share of the graph that the search from a source reads
 }
 
 // Check returns an error if the options of sampling are at odds.
@@ -83,9 +84,10 @@ func (s *Sums) Merge(other *Sums) error {
 // Sum does a job. One search from each source serves all that the job asks for,
 // unless folding away the trees saves more.
 func (g *Graph) Sum(ctx context.Context, job Job) (*Sums, error) {
-	n, shallow := g.Nodes(), g.shallow()
+	job.smallWorld = g.smallWorld()
+	n, shallow := g.Nodes(), job.smallWorld && !g.weighted()
 	job.Shards, job.reach = cmp.Or(job.Shards, 1), 1
-	if g.Directed() && !job.Exact && job.Samples == 0 && float64(n)*float64(g.Size()) > AlwaysExact {
+	if job.smallWorld && g.Directed() && !job.Exact && job.Samples == 0 && float64(n)*float64(g.Size()) > AlwaysExact {
 		job.reach = g.reach()
 	}
 	sums := &Sums{Scale: g.Scale, Shortest: g.shortest / g.Scale}

@@ -46,7 +46,7 @@ func sweepOver(ctx context.Context, g *Graph, trees *folding, shallow bool, job 
 	if len(s.nodes) == 0 {
 		return nil
 	}
-	if s.relaxing, err = g.suitsRelaxing(ctx); err != nil {
+	if s.relaxing, err = g.suitsRelaxing(ctx, job.smallWorld); err != nil {
 		return err
 	}
 	s.nodes = g.byDegree(s.nodes)
